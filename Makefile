@@ -1,0 +1,40 @@
+# docs/development.md describes these targets. scripts/with installs the tools that each one lacks.
+
+BINARY := bin/footlight$(shell go env GOEXE)
+WITH := $(CURDIR)/scripts/with
+export CGO_ENABLED := 0
+
+.PHONY: build demo vsix bench test lint lint-go lint-js types test-go test-vscode
+
+build:
+	go build -o $(BINARY) ./cmd/footlight
+
+demo: build
+	cd examples/go && "$(WITH)" browser -- ../../$(BINARY) run
+
+vsix:
+	"$(WITH)" npm-packages -- node editors/vscode/pack.mjs
+
+bench: build
+	"$(WITH)" chromium npm-packages -- go run ./bench $(ARGS)
+
+test: lint types test-go test-vscode
+
+lint: lint-go lint-js
+
+lint-go:
+	"$(WITH)" --suite "Go lint" golangci-lint -- golangci-lint run
+	cd examples/go && "$(WITH)" --suite "Go lint of the example" golangci-lint -- env GOOS=js GOARCH=wasm golangci-lint run
+
+lint-js:
+	"$(WITH)" --suite ESLint npm-packages -- eslint --max-warnings 0
+
+types:
+	"$(WITH)" --suite "type check" npm-packages -- sh -c 'tsc -p . && tsc -p editors/vscode'
+
+test-go:
+	"$(WITH)" --suite "Go tests" chromium npm-packages -- go test ./...
+
+test-vscode:
+	"$(WITH)" --suite "VS Code tests" chromium npm-packages code-server -- \
+		sh -c 'node editors/vscode/pack.mjs && node --test --test-concurrency=1 --test-reporter=spec editors/vscode/test/*.test.mjs'
