@@ -1,0 +1,36 @@
+// The server knows the tests and decides their results; the extension only draws them.
+import * as vscode from "vscode";
+import { Runner } from "./run";
+import { Server } from "./server";
+import { Tree } from "./tree";
+import { warmActiveFile } from "./warm";
+
+let activeServer: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const log = vscode.window.createOutputChannel("Footlight", { log: true });
+  const controller = vscode.tests.createTestController("footlight", "Footlight");
+  const tree = new Tree(controller);
+  const server = new Server(context.extensionUri, tree, log);
+  const runner = new Runner(controller, tree, server);
+
+  controller.refreshHandler = () => server.refresh();
+  controller.createRunProfile("Run", vscode.TestRunProfileKind.Run, (request) => runner.run(request, "run"), true);
+
+  context.subscriptions.push(
+    log,
+    controller,
+    vscode.commands.registerCommand("footlight.restart", () => server.restart()),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => server.trust()),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration("footlight.path")) void server.restart();
+    }),
+    warmActiveFile(tree, server),
+  );
+  activeServer = server;
+  void server.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await activeServer?.stop();
+}

@@ -1,0 +1,122 @@
+import { randomUUID } from "node:crypto";
+import * as vscode from "vscode";
+import { ErrorCodes, LanguageClient, ResponseError, State, type InitializeParams } from "vscode-languageclient/node";
+import * as protocol from "./protocol";
+
+const languages = ["go", "javascript", "javascriptreact", "typescript", "typescriptreact", "rust", "c", "cpp"];
+
+/** Declares that this editor draws its own explorer, so the server sends no lenses or hints that would double it. */
+class ExplorerClient extends LanguageClient {
+  protected override fillInitializeParams(params: InitializeParams): void {
+    super.fillInitializeParams(params);
+    params.capabilities.experimental = { footlight: {} };
+  }
+}
+
+interface TreeListener {
+  replace(nodes: protocol.TreeNode[]): void;
+  apply(change: protocol.TreeChange): void;
+}
+
+/** The `footlight lsp` process. The language client starts it again after a crash, and each start reloads the tree. */
+export class Server {
+  private client?: LanguageClient;
+  private restarted = Promise.resolve();
+  private readonly runs = new Map<string, (event: protocol.RunEvent) => void>();
+
+  constructor(
+    private readonly extension: vscode.Uri,
+    private readonly tree: TreeListener,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  /** Replaces the process, with the settings as they are now. Restarts queue, so that only one process lives. */
+  restart(): Promise<void> {
+    this.restarted = this.restarted
+      .then(async () => {
+        await this.stop();
+        this.client = this.createClient();
+        await this.client.start();
+      })
+      .catch(this.logError);
+    return this.restarted;
+  }
+
+  async stop(): Promise<void> {
+    if (this.client?.isRunning()) await this.client.dispose().catch(this.logError);
+  }
+
+  async refresh(): Promise<void> {
+    const { nodes } = await (await this.running()).sendRequest(protocol.discoverRequest, {});
+    this.tree.replace(nodes);
+  }
+
+  /** Resolves when the run has ended, after its last event. */
+  async run(
+    params: protocol.RunParams,
+    onEvent: (event: protocol.RunEvent) => void,
+    token: vscode.CancellationToken,
+  ): Promise<void> {
+    const run = randomUUID();
+    this.runs.set(run, onEvent);
+    try {
+      await (await this.running()).sendRequest(protocol.runRequest, { run, ...params }, token);
+    } catch (error) {
+      if (error instanceof ResponseError && error.code === ErrorCodes.PendingResponseRejected) {
+        throw new Error("The Footlight server stopped during the run. Its log is in the Output view.", { cause: error });
+      }
+      throw error;
+    } finally {
+      this.runs.delete(run);
+    }
+  }
+
+  trust(): void {
+    this.client?.sendNotification(protocol.trustNotification, {}).catch(this.logError);
+  }
+
+  warm(include: string[]): void {
+    this.client?.sendNotification(protocol.warmNotification, { include }).catch(this.logError);
+  }
+
+  /** The client gives up on a server that keeps crashing; a request from the user is a reason to try again. */
+  private async running(): Promise<LanguageClient> {
+    await this.restarted;
+    if (!this.client?.needsStop()) await this.restart();
+    if (!this.client?.needsStop()) {
+      throw new Error(`Could not start ${this.command()}. Check the setting footlight.path.`);
+    }
+    return this.client;
+  }
+
+  private createClient(): LanguageClient {
+    const client = new ExplorerClient(
+      "footlight",
+      "Footlight",
+      { command: this.command(), args: ["lsp"] },
+      {
+        documentSelector: languages.map((language) => ({ scheme: "file", language })),
+        initializationOptions: () => ({ trusted: vscode.workspace.isTrusted }),
+        outputChannel: this.log,
+      },
+    );
+    client.onNotification(protocol.treeNotification, (change) => this.tree.apply(change));
+    client.onNotification(protocol.eventsNotification, ({ run, events }) => {
+      for (const event of events) this.runs.get(run)?.(event);
+    });
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Running) this.refresh().catch(this.logError);
+    });
+    return client;
+  }
+
+  private command(): string {
+    const packed = process.platform === "win32" ? "footlight.exe" : "footlight";
+    return (
+      vscode.workspace.getConfiguration("footlight").get<string>("path") ||
+      vscode.Uri.joinPath(this.extension, "bin", packed).fsPath
+    );
+  }
+
+  private readonly logError = (error: unknown): void => this.log.error(String(error));
+}

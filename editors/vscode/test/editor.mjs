@@ -1,0 +1,164 @@
+// Drives VS Code as a user does. Every method waits for what it needs to be on screen.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cp, mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { chromium } from "playwright-core";
+import { startCodeServer } from "./code-server.mjs";
+
+const root = path.join(import.meta.dirname, "../../..");
+const timeout = 120_000;
+
+const quietSettings = {
+  "workbench.startupEditor": "none",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.reduceMotion": "on",
+  "chat.disableAIFeatures": true,
+  "typescript.disableAutomaticTypeAcquisition": true,
+  "editor.minimap.enabled": false,
+  "files.autoSave": "off",
+  "security.workspace.trust.startupPrompt": "never",
+  "testing.automaticallyOpenTestResults": "neverOpen",
+  "testing.automaticallyOpenPeekView": "never",
+};
+
+/**
+ * Opens VS Code on temporary copies of `folders`, which are relative to the repository. Call `close` when done.
+ * With `trust`, the workspace starts in Restricted Mode.
+ */
+export async function openEditor(folders, { settings = {}, trust = false } = {}) {
+  const editor = new Editor(await mkdtemp(path.join(tmpdir(), "footlight-vscode-")));
+  try {
+    await editor.start(folders, { settings: { ...quietSettings, ...settings }, trust });
+  } catch (error) {
+    await editor.close();
+    throw error;
+  }
+  return editor;
+}
+
+class Editor {
+  constructor(dir) {
+    this.dir = dir;
+  }
+
+  async start(folders, options) {
+    const copies = folders.map((folder) => this.path(path.basename(folder)));
+    await Promise.all(folders.map((folder, i) => cp(path.join(root, folder), copies[i], { recursive: true })));
+    const workspace = this.path("all.code-workspace");
+    await writeFile(workspace, JSON.stringify({ folders: copies.map((copy) => ({ path: copy })) }));
+
+    this.server = await startCodeServer(this.path("home"), options);
+    const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+    this.browser = await chromium.launch({ executablePath });
+    this.page = await this.browser.newPage({ viewport: { width: 1280, height: 760 }, colorScheme: "dark" });
+    this.page.setDefaultTimeout(timeout);
+    const query = new URLSearchParams(copies.length === 1 ? { folder: copies[0] } : { workspace });
+    await this.page.goto(`${this.server.url}?${query}`);
+    await this.page.locator('.activitybar a.action-label[aria-label^="Testing"]').click();
+  }
+
+  async close() {
+    await this.browser?.close();
+    await this.server?.stop();
+    await rm(this.dir, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  /** Where a copied file is; its first part is the name of its folder. */
+  path(file) {
+    return path.join(this.dir, file);
+  }
+
+  /** Waits for an element, which may be narrowed by its text. */
+  async see(selector, hasText) {
+    const element = this.page.locator(selector, { hasText }).first();
+    await element.waitFor();
+    return element;
+  }
+
+  /** Runs a command by its title in the palette. */
+  async command(title) {
+    await this.#pick(`>${title}`, title);
+  }
+
+  async openFile(name) {
+    await this.#pick(name, name);
+    await this.see(".tab.active", name);
+  }
+
+  async #pick(query, label) {
+    await this.page.keyboard.press("F1");
+    await this.page.locator(".quick-input-box input").fill(query);
+    await this.page.locator(".quick-input-list .label-name").getByText(label, { exact: true }).first().click();
+  }
+
+  /** Puts the cursor at the end of the line that holds `text`. */
+  async goTo(text) {
+    await (await this.see(".editor-instance .view-line", text)).click({ position: { x: 1, y: 5 } });
+    await this.page.keyboard.press("End");
+  }
+
+  /** Inserts text at the cursor, without saving. */
+  async type(text) {
+    await this.page.keyboard.insertText(text);
+  }
+
+  /** The explorer's row for a test, once its ancestors are expanded. */
+  row(name) {
+    return this.page
+      .locator(".test-explorer .monaco-list-row")
+      .filter({ has: this.page.locator(".label").getByText(name, { exact: true }) });
+  }
+
+  /** Expands rows, each in turn. */
+  async expand(...names) {
+    for (const name of names) {
+      const row = this.row(name).and(this.page.locator("[aria-expanded]"));
+      if ((await row.getAttribute("aria-expanded")) === "false") await row.locator(".monaco-tl-twistie").click();
+    }
+  }
+
+  /** Clicks one of the buttons on a row. */
+  async click(name, button) {
+    await this.row(name).hover();
+    await this.row(name).locator(`a[aria-label^="${button}"]`).click();
+  }
+
+  /** Waits for a row's icon: passed, failed, error, skipped, queued, unset, or loading while it runs. */
+  async seeState(name, state) {
+    const icon = state === "loading" ? ".codicon-loading" : `.codicon-testing-${state}-icon`;
+    await this.row(name).locator(icon).waitFor();
+  }
+
+  /** Waits until the explorer shows this picture: a row a line, indented by depth, with its state if it has one. */
+  async seeTree(picture) {
+    const lines = picture.split("\n").filter((line) => line.trim());
+    const margin = lines[0].search(/\S/);
+    const expected = lines.map((line) => line.slice(margin)).join("\n");
+    try {
+      await this.page.waitForFunction(`(${drawTree})() === ${JSON.stringify(expected)}`);
+    } catch {
+      assert.equal(await this.page.evaluate(drawTree), expected);
+    }
+  }
+
+  /** Saves the window as dist/screenshots/NAME.png. */
+  async screenshot(name) {
+    const dir = path.join(root, "dist/screenshots");
+    await mkdir(dir, { recursive: true });
+    await this.page.screenshot({ path: path.join(dir, `${name.replace(/\W+/g, "-")}.png`) });
+  }
+}
+
+/** Runs in the page. */
+function drawTree() {
+  return [...document.querySelectorAll(".test-explorer .monaco-list-rows .monaco-list-row")]
+    .sort((a, b) => a.dataset.index - b.dataset.index)
+    .map((row) => {
+      const state = row.querySelector(".computed-state")?.className.match(/codicon-(?:testing-)?([a-z]+)/)?.[1];
+      const indent = "  ".repeat(row.ariaLevel - 1);
+      return indent + row.querySelector(".label").textContent + (state && state !== "unset" ? ` (${state})` : "");
+    })
+    .join("\n");
+}
