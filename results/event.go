@@ -1,0 +1,85 @@
+// Package results is what a run reports: its events, and the ledger that gives every selected test one outcome.
+package results
+
+import (
+	"time"
+
+	"footlight/discovery/tree"
+)
+
+// Outcome is how a test ended.
+type Outcome string
+
+// The outcomes.
+const (
+	Passed         Outcome = "passed"
+	Failed         Outcome = "failed"  // an assertion or a throw
+	Errored        Outcome = "errored" // could not be performed: build, load, hook, crash
+	Aborted        Outcome = "aborted" // cancelled or timed out
+	Skipped        Outcome = "skipped"
+	NotImplemented Outcome = "notImplemented"
+)
+
+// Bad reports whether the outcome makes its run unsuccessful.
+func (o Outcome) Bad() bool {
+	return o == Failed || o == Errored || o == Aborted
+}
+
+// Counts is the number of tests with each outcome.
+type Counts map[Outcome]int
+
+// Result is the end of a test, or an error of a suite, file or package that belongs to no test.
+// A test with no failures of its own that failed or errored has its cause on a child or an ancestor;
+// one that was aborted with none was cancelled.
+type Result struct {
+	Outcome  Outcome
+	Duration time.Duration
+	Failures []Failure
+}
+
+// Failure is one thing that went wrong.
+type Failure struct {
+	Message string
+	tree.Location
+	// Diff is set when the failure compared two values.
+	Diff  *Diff
+	Stack []Frame
+	// Compile marks an error of the build, which editors show as a diagnostic.
+	Compile bool
+}
+
+// Diff is the two sides of a failed comparison.
+type Diff struct {
+	Expected, Actual string
+}
+
+// Frame is one call of a stack, innermost first.
+type Frame struct {
+	Name string
+	tree.Location
+}
+
+// EventKind tells events apart.
+type EventKind string
+
+// The kinds of event. A node's event comes before any other that names it, and after its parent's;
+// it comes again if the run corrects the node.
+const (
+	NodeEvent    EventKind = "node"
+	StartedEvent EventKind = "started"
+	OutputEvent  EventKind = "output"
+	ResultEvent  EventKind = "result"
+	RemovedEvent EventKind = "removed"
+	NoticeEvent  EventKind = "notice" // something the user should know that changes no outcome
+	EndEvent     EventKind = "end"
+)
+
+// Event is one step of a run. Its kind says which of the other fields are set.
+type Event struct {
+	Kind   EventKind
+	ID     tree.ID
+	Node   tree.Node
+	Text   string
+	Result Result
+	Counts Counts
+}
