@@ -1,0 +1,246 @@
+package discovery
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"footlight/discovery/stamp"
+)
+
+// Files is the finders' view of the disk, with unsaved buffers laid over it. It remembers what was
+// looked at, but not the content, so that it can tell later what has changed. The watcher's events and
+// a run's own check both come down to recheck. Its exported methods are safe for concurrent use.
+type Files struct {
+	mu      sync.Mutex
+	folders map[string]*folder
+	buffers map[string][]byte
+	// drafts are the buffers that have yet to be saved for the first time.
+	drafts map[string]bool
+	// walks holds the result of Walk by root, until the workspace is reshaped.
+	walks   map[string][]string
+	watches watches
+
+	// What has changed since the last complete pass.
+	changed  map[string]bool
+	reshaped bool
+}
+
+// folder is what was looked at in one folder.
+type folder struct {
+	listing *Listing // nil if only single files were asked for
+	// stamps are by path. A nil stamp is never fresh.
+	stamps map[string]*stamp.Set
+}
+
+// Listing is the sorted names in a folder. A link to a file is a file; a link to a folder is left out,
+// so that no walk can go in circles.
+type Listing struct {
+	Files, Dirs []string
+	Exists      bool
+}
+
+func newFiles() *Files {
+	return &Files{
+		folders: map[string]*folder{}, buffers: map[string][]byte{}, drafts: map[string]bool{},
+		changed: map[string]bool{}, reshaped: true,
+	}
+}
+
+// List returns the names in a folder. The caller must not change them.
+func (f *Files) List(dir string) Listing {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	listing := *f.list(dir)
+	for draft := range f.drafts {
+		if name := filepath.Base(draft); filepath.Dir(draft) == dir && !has(listing.Files, name) {
+			listing.Files = append(slices.Clone(listing.Files), name)
+			slices.Sort(listing.Files)
+		}
+	}
+	return listing
+}
+
+// Has reports whether a file or folder is on the disk.
+func (f *Files) Has(path string) bool {
+	f.mu.Lock()
+	dir := f.folders[filepath.Dir(path)]
+	if dir != nil && dir.listing != nil {
+		defer f.mu.Unlock()
+		return has(dir.listing.Files, filepath.Base(path)) || has(dir.listing.Dirs, filepath.Base(path))
+	}
+	f.mu.Unlock()
+	f.stamp(path)
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// Read returns a file as the user sees it: its unsaved buffer, if it has one.
+func (f *Files) Read(path string) ([]byte, error) {
+	f.mu.Lock()
+	text, open := f.buffers[path]
+	f.mu.Unlock()
+	if open {
+		return text, nil
+	}
+	return f.ReadSaved(path)
+}
+
+// ReadSaved returns a file as it is on the disk. Settings are read so, since runs must agree with them.
+func (f *Files) ReadSaved(path string) ([]byte, error) {
+	f.mu.Lock()
+	f.watches.add(filepath.Dir(path))
+	f.mu.Unlock()
+	f.stamp(path)
+	return os.ReadFile(path)
+}
+
+// Doubt has a file count as changed when its folder is next checked, whatever the disk says.
+func (f *Files) Doubt(path string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.folder(filepath.Dir(path)).stamps[path] = nil
+}
+
+// stamp keeps a path's first stamp, so that a change between two readers is seen by both.
+func (f *Files) stamp(path string) {
+	f.mu.Lock()
+	stamps := f.folder(filepath.Dir(path)).stamps
+	if _, known := stamps[path]; !known {
+		stamps[path] = stamp.New()
+	}
+	set := stamps[path]
+	f.mu.Unlock()
+	if set != nil {
+		set.Add(path)
+	}
+}
+
+func (f *Files) folder(dir string) *folder {
+	if f.folders[dir] == nil {
+		f.folders[dir] = &folder{stamps: map[string]*stamp.Set{}}
+	}
+	return f.folders[dir]
+}
+
+func (f *Files) list(dir string) *Listing {
+	known := f.folder(dir)
+	if known.listing != nil {
+		return known.listing
+	}
+	// The watch comes first, so that nothing is missed between the two.
+	f.watches.add(dir)
+	known.listing = readListing(dir)
+	if parent := filepath.Dir(dir); !known.listing.Exists && parent != dir {
+		// A missing folder is awaited in the nearest one above it, where it may have just been made.
+		f.list(parent)
+		f.watches.add(dir)
+		known.listing = readListing(dir)
+	}
+	return known.listing
+}
+
+func readListing(dir string) *Listing {
+	entries, err := os.ReadDir(dir)
+	listing := &Listing{Exists: err == nil}
+	for _, entry := range entries {
+		switch {
+		case entry.IsDir():
+			listing.Dirs = append(listing.Dirs, entry.Name())
+		case entry.Type().IsRegular(), entry.Type()&fs.ModeSymlink != 0 && isFile(filepath.Join(dir, entry.Name())):
+			listing.Files = append(listing.Files, entry.Name())
+		}
+	}
+	return listing
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func has(sorted []string, name string) bool {
+	_, found := slices.BinarySearch(sorted, name)
+	return found
+}
+
+// The methods below are the workspace's. It calls them between passes, when no finder runs.
+
+// setBuffer lays text over a file, or with nil takes it away.
+func (f *Files) setBuffer(path string, text []byte) {
+	if text == nil {
+		delete(f.buffers, path)
+	} else {
+		f.buffers[path] = text
+	}
+	if draft := text != nil && !isFile(path); draft != f.drafts[path] {
+		f.drafts[path] = true
+		if !draft {
+			delete(f.drafts, path)
+		}
+		f.reshaped = true
+	}
+	f.changed[path] = true
+}
+
+// recheck compares what was looked at in a folder with the disk.
+func (f *Files) recheck(dir string) {
+	known := f.folders[dir]
+	if known == nil {
+		return
+	}
+	if was := known.listing; was != nil {
+		now := readListing(dir)
+		if now.Exists != was.Exists {
+			f.forget(dir)
+			return
+		}
+		known.listing = now
+		for _, name := range differing(was.Dirs, now.Dirs) {
+			f.forget(filepath.Join(dir, name))
+			f.reshaped = true
+		}
+		for _, name := range differing(was.Files, now.Files) {
+			path := filepath.Join(dir, name)
+			delete(f.drafts, path)
+			f.changed[path], f.reshaped = true, true
+		}
+	}
+	for path, set := range known.stamps {
+		if set == nil || !set.Fresh() {
+			delete(known.stamps, path)
+			f.changed[path] = true
+			// Where there is no listing, a stamp is all that tells of a file that came or went.
+			f.reshaped = f.reshaped || known.listing == nil || shapesWorkspace(path)
+		}
+	}
+}
+
+func (f *Files) recheckAll() {
+	for _, dir := range slices.Collect(maps.Keys(f.folders)) {
+		f.recheck(dir)
+	}
+}
+
+// forget drops all that is known at and below a folder, and its watches.
+func (f *Files) forget(root string) {
+	for dir, known := range f.folders {
+		if !Within(root, dir) {
+			continue
+		}
+		for path := range known.stamps {
+			f.changed[path] = true
+		}
+		f.watches.remove(dir)
+		delete(f.folders, dir)
+		f.reshaped = true
+	}
+}
+
+// differing returns the names that are in only one of two sorted lists.
+func differing(a, b []string) []string {
+	return slices.DeleteFunc(slices.Concat(a, b), func(name string) bool { return has(a, name) && has(b, name) })
+}

@@ -1,0 +1,72 @@
+package discovery
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"footlight/discovery/project"
+	"footlight/discovery/tree"
+)
+
+// Finder finds the tests of one language. It owns the project nodes that it puts in the tree, and all
+// below them. A workspace makes one call to it at a time.
+type Finder interface {
+	// Find brings the finder's nodes up to date. After an error, the next pass names the same changes again.
+	Find(ctx context.Context, pass *Pass) error
+	// Resolve returns the nodes for a name that only the language can read, such as a package pattern.
+	Resolve(name Name) []tree.ID
+}
+
+// Pass is what finders are given each time the workspace changes. All that they read through
+// its Files is watched from then on, and comes back in Changed.
+type Pass struct {
+	*Files
+	Tree    *tree.Tree
+	Folders []string
+	// Names, if there are any, are what to find in place of the folders' tests.
+	Names []Name
+	// Trusted allows a finder to run the project's code and tools.
+	Trusted bool
+	// Changed are the files that may differ from when they were last read.
+	Changed []string
+	// Reshaped is false when only the content of files has changed: no file came or went,
+	// and the folders, configs, ignore rules and trust are as they were.
+	Reshaped bool
+	// Wait is set when a run or a listing follows, so a half-written output is worth waiting for.
+	Wait bool
+
+	configs configs
+}
+
+// Config returns the footlight.json nearest at or above a folder, or nil. The workspace reports
+// one that has an Err; a finder only leaves out the tests that it governs.
+func (p *Pass) Config(dir string) *project.Config {
+	return p.configs.nearest(p.Files, dir)
+}
+
+// Folder returns the first workspace folder that holds a path, or "".
+func (p *Pass) Folder(path string) string {
+	if i := slices.IndexFunc(p.Folders, func(folder string) bool { return Within(folder, path) }); i >= 0 {
+		return p.Folders[i]
+	}
+	return ""
+}
+
+// Key spells a project's folder for its id, in the same way on every machine.
+func (p *Pass) Key(dir string) string {
+	folder := p.Folder(dir)
+	if i := slices.IndexFunc(p.Folders, func(f string) bool { return Within(dir, f) }); folder == "" && i >= 0 {
+		// From a working folder inside a project, its ids are those seen from its root.
+		folder, dir = p.Folders[i], p.Folders[i]
+	}
+	if folder == "" || folder == p.Folders[0] {
+		return Rel(p.Folders[0], dir)
+	}
+	return filepath.Base(folder) + ":" + Rel(folder, dir)
+}
+
+// Respell returns a path as it is reached through the workspace folders, which may be symbolic links.
+func (p *Pass) Respell(path string) string {
+	return respell(p.Folders, path)
+}

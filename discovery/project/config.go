@@ -1,0 +1,148 @@
+package project
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/tailscale/hujson"
+)
+
+// ConfigFile is the name of Footlight's own config.
+const ConfigFile = "footlight.json"
+
+// Config is one footlight.json. It governs its folder and those below, down to the next config.
+type Config struct {
+	Path string
+	// Projects is empty if Err is set.
+	Projects []*Settings
+	Err      *ConfigError
+}
+
+// ConfigError is the first fault of a config.
+type ConfigError struct {
+	Line    int
+	Message string
+}
+
+func (e *ConfigError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
+
+// Settings is one project as a config states it. A finder makes Projects from it.
+type Settings struct {
+	Name string
+	// Root is absolute, and at or below the config's folder. Packages and Outputs start from it.
+	Root string
+	// Listed marks an entry of "projects", as against the top level.
+	Listed            bool
+	Packages, Outputs []string
+	Tags, BuildFlags  []string
+	Args              []string
+	Env               map[string]string
+	Timeout           time.Duration
+}
+
+// Exclusive reports whether the project holds only what it names, and nothing that is found by itself.
+func (s *Settings) Exclusive() bool {
+	return s.Listed && len(s.Packages)+len(s.Outputs) > 0
+}
+
+// Abs returns a path that a user wrote, taking a relative one from dir.
+func Abs(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+// ReadConfig reads the config at a path.
+func ReadConfig(path string, read func(path string) ([]byte, error)) *Config {
+	config := &Config{Path: path}
+	text, err := read(path)
+	if err == nil {
+		config.Projects, err = parseConfig(filepath.Dir(path), text)
+	}
+	if err != nil && !errors.As(err, &config.Err) {
+		config.Err = &ConfigError{Line: 1, Message: err.Error()}
+	}
+	return config
+}
+
+func parseConfig(dir string, text []byte) ([]*Settings, error) {
+	// The parser wants a line comment to end in a newline.
+	text = slices.Concat(bytes.TrimPrefix(text, []byte("\uFEFF")), []byte("\n"))
+	root, err := hujson.Parse(text)
+	if err != nil {
+		return nil, syntaxError(err)
+	}
+	d := decoder{text}
+	top := &Settings{Root: dir}
+	var listed []*Settings
+	keys := d.projectKeys(dir, top)
+	keys["$schema"] = d.string(new(string), nil)
+	keys["projects"] = func(key string, value hujson.Value) error {
+		return d.list(key, value, "a list of objects", func(entry hujson.Value) error {
+			settings := &Settings{Root: dir, Listed: true}
+			if err := d.object("each project", entry, d.projectKeys(dir, settings)); err != nil {
+				return err
+			}
+			if settings.Name != "" && slices.ContainsFunc(listed, func(s *Settings) bool { return s.Name == settings.Name }) {
+				return d.errorf(entry, "two projects are named %q", settings.Name)
+			}
+			listed = append(listed, settings)
+			return nil
+		})
+	}
+	if err := d.object("the config", root, keys); err != nil {
+		return nil, err
+	}
+	if root.Find("/projects") == nil {
+		return []*Settings{top}, nil
+	}
+	for _, member := range root.Value.(*hujson.Object).Members {
+		if key := literal(member.Name); key != "projects" && key != "$schema" {
+			return nil, d.errorf(member.Name, `%q cannot stand beside "projects": move it into each project that needs it`, key)
+		}
+	}
+	return listed, nil
+}
+
+// projectKeys are the keys that describe a project. footlight.schema.json lists the same.
+func (d decoder) projectKeys(dir string, s *Settings) fields {
+	return fields{
+		"name": d.string(&s.Name, nil),
+		"root": d.string(new(string), func(root string) error {
+			s.Root = Abs(dir, root)
+			if rel, err := filepath.Rel(dir, s.Root); err != nil || !filepath.IsLocal(rel) {
+				return errors.New("the config's folder or one below it")
+			}
+			return nil
+		}),
+		"packages": d.strings(&s.Packages, nil),
+		"tags": d.strings(&s.Tags, func(tag string) error {
+			if tag == "" || strings.ContainsAny(tag, ", \t") {
+				return errors.New("a list with one build tag in each string")
+			}
+			return nil
+		}),
+		"buildFlags": d.strings(&s.BuildFlags, nil),
+		"args":       d.strings(&s.Args, nil),
+		"env":        d.stringMap(&s.Env),
+		"timeout": d.string(new(string), func(text string) (err error) {
+			if s.Timeout, err = time.ParseDuration(text); err != nil || s.Timeout <= 0 {
+				return errors.New(`a duration such as "30s" or "2m"`)
+			}
+			return nil
+		}),
+		"outputs": d.strings(&s.Outputs, func(glob string) error {
+			if glob == "" || !doublestar.ValidatePattern(glob) {
+				return errors.New("a list of files, folders or globs")
+			}
+			return nil
+		}),
+	}
+}

@@ -1,0 +1,134 @@
+package project
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/tailscale/hujson"
+)
+
+// decoder reads a config's syntax tree. Unlike encoding/json, it knows the line of each fault,
+// and lets no key pass that is repeated or in other letter case.
+type decoder struct{ text []byte }
+
+// field reads the value of one key.
+type field func(key string, value hujson.Value) error
+
+type fields map[string]field
+
+// check accepts a string, or returns what was wanted in its place.
+type check func(string) error
+
+func syntaxError(err error) error {
+	fault := &ConfigError{Line: 1, Message: err.Error()}
+	if cause := errors.Unwrap(err); cause != nil {
+		// The parser gives its position as text alone.
+		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d", &fault.Line)
+		fault.Message = cause.Error()
+	}
+	return fault
+}
+
+func (d decoder) errorf(at hujson.Value, format string, args ...any) error {
+	return &ConfigError{Line: 1 + bytes.Count(d.text[:at.StartOffset], []byte("\n")), Message: fmt.Sprintf(format, args...)}
+}
+
+func (d decoder) object(what string, value hujson.Value, known fields) error {
+	return d.members(what, value, func(key string, member hujson.ObjectMember) error {
+		read, ok := known[key]
+		if !ok {
+			return d.errorf(member.Name, "unknown key %q: did you mean %q?", key, known.nearest(key))
+		}
+		return read(key, member.Value)
+	})
+}
+
+func (f fields) nearest(key string) string {
+	distance := func(known string) int {
+		return levenshtein.ComputeDistance(strings.ToLower(key), strings.ToLower(known))
+	}
+	return slices.MinFunc(slices.Sorted(maps.Keys(f)), func(a, b string) int { return distance(a) - distance(b) })
+}
+
+func (d decoder) members(what string, value hujson.Value, read func(key string, member hujson.ObjectMember) error) error {
+	object, ok := value.Value.(*hujson.Object)
+	if !ok {
+		return d.errorf(value, "%s must be an object", what)
+	}
+	seen := map[string]bool{}
+	for _, member := range object.Members {
+		key := literal(member.Name)
+		if seen[key] {
+			return d.errorf(member.Name, "%q is given twice", key)
+		}
+		seen[key] = true
+		if err := read(key, member); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d decoder) list(key string, value hujson.Value, wanted string, read func(hujson.Value) error) error {
+	array, ok := value.Value.(*hujson.Array)
+	if !ok {
+		return d.errorf(value, "%q must be %s", key, wanted)
+	}
+	for _, element := range array.Elements {
+		if err := read(element); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d decoder) checked(key string, value hujson.Value, wanted string, accept check) (string, error) {
+	if value.Value.Kind() != '"' {
+		return "", d.errorf(value, "%q must be %s", key, wanted)
+	}
+	text := literal(value)
+	if accept != nil {
+		if wanted := accept(text); wanted != nil {
+			return "", d.errorf(value, "%q must be %v, not %q", key, wanted, text)
+		}
+	}
+	return text, nil
+}
+
+func (d decoder) string(to *string, accept check) field {
+	return func(key string, value hujson.Value) (err error) {
+		*to, err = d.checked(key, value, "a string", accept)
+		return err
+	}
+}
+
+func (d decoder) strings(to *[]string, accept check) field {
+	const wanted = "a list of strings"
+	return func(key string, value hujson.Value) error {
+		return d.list(key, value, wanted, func(element hujson.Value) error {
+			text, err := d.checked(key, element, wanted, accept)
+			*to = append(*to, text)
+			return err
+		})
+	}
+}
+
+func (d decoder) stringMap(to *map[string]string) field {
+	return func(key string, value hujson.Value) error {
+		*to = map[string]string{}
+		return d.members(fmt.Sprintf("%q", key), value, func(name string, member hujson.ObjectMember) (err error) {
+			(*to)[name], err = d.checked(name, member.Value, "a string", nil)
+			return err
+		})
+	}
+}
+
+// literal returns the text of a value that is known to be a string.
+func literal(value hujson.Value) string {
+	return value.Value.(hujson.Literal).String()
+}

@@ -1,0 +1,259 @@
+// Package discovery turns a workspace's files, unsaved buffers and compiled outputs into a tree of tests,
+// and keeps the tree current.
+//
+// Finders read through Files, which notes what they looked at. A watcher's event, an edit or a coming
+// run has some of that checked again, and if anything differs the finders make another pass.
+package discovery
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"footlight/discovery/tree"
+)
+
+// Options say what a workspace holds.
+type Options struct {
+	// Folders are absolute, as the user spelled them.
+	Folders []string
+	// Finders make one finder for each language.
+	Finders []func() Finder
+	// Trusted allows the project's code and tools to be run.
+	Trusted bool
+	// Named are PATH[:LINE] arguments, read from the first folder. What they name is claimed even if it
+	// is not meant for a browser or lies outside the folders, and nothing else is scanned.
+	Named []string
+	// Notify, if set, is told what the user should know. It must not call the workspace.
+	Notify func(text string)
+}
+
+// Workspace finds tests and follows their changes. It is safe for concurrent use.
+type Workspace struct {
+	tree   *tree.Tree
+	notify func(string)
+	// scanned is closed after the first pass.
+	scanned     chan struct{}
+	markScanned func()
+	// edited wakes Watch when there is input.
+	edited chan struct{}
+
+	// mu guards the input, which callers leave without waiting for a pass.
+	mu      sync.Mutex
+	folders []string
+	trusted bool
+	edits   map[string][]byte // nil closes a buffer
+	onSaved func(paths []string)
+
+	// turn is a lock that can be awaited with a context. It guards the fields below.
+	turn       chan struct{}
+	files      *Files
+	finders    []Finder
+	names      []Name
+	last       Pass
+	badConfigs []tree.ID
+}
+
+// New returns a workspace with an empty tree. Scan or Watch fills it.
+func New(options Options) *Workspace {
+	w := &Workspace{
+		tree: tree.New(), notify: options.Notify, trusted: options.Trusted, files: newFiles(),
+		scanned: make(chan struct{}), edited: make(chan struct{}, 1), turn: make(chan struct{}, 1),
+		edits: map[string][]byte{},
+	}
+	w.markScanned = sync.OnceFunc(func() { close(w.scanned) })
+	if w.notify == nil {
+		w.notify = func(string) {}
+	}
+	w.SetFolders(options.Folders)
+	for _, newFinder := range options.Finders {
+		w.finders = append(w.finders, newFinder())
+	}
+	for _, text := range options.Named {
+		w.names = append(w.names, parseName(w.folders, text))
+	}
+	return w
+}
+
+// Tree returns the tests.
+func (w *Workspace) Tree() *tree.Tree { return w.tree }
+
+// Folders returns the workspace folders.
+func (w *Workspace) Folders() []string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Clone(w.folders)
+}
+
+// SetFolders replaces the workspace folders.
+func (w *Workspace) SetFolders(folders []string) {
+	w.input(func() {
+		w.folders = nil
+		for _, folder := range folders {
+			w.folders = append(w.folders, filepath.Clean(folder))
+		}
+	})
+}
+
+// SetBuffer has the tree follow an unsaved buffer in place of its file.
+func (w *Workspace) SetBuffer(path string, text []byte) {
+	w.input(func() { w.edits[path] = append([]byte{}, text...) })
+}
+
+// CloseBuffer goes back to the file on the disk.
+func (w *Workspace) CloseBuffer(path string) {
+	w.input(func() { w.edits[path] = nil })
+}
+
+// Trust allows the project's code to be run, and returns when the tree has what was waiting for that.
+func (w *Workspace) Trust(ctx context.Context) error {
+	w.input(func() { w.trusted = true })
+	return w.update(ctx, false, nil)
+}
+
+// Trusted reports whether the project's code may be run.
+func (w *Workspace) Trusted() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.trusted
+}
+
+// OnSaved has Watch report the paths that change on the disk, once the tree has taken them in.
+func (w *Workspace) OnSaved(report func(paths []string)) {
+	w.input(func() { w.onSaved = report })
+}
+
+// Scan brings the whole tree up to date with the disk.
+func (w *Workspace) Scan(ctx context.Context) error {
+	return w.update(ctx, true, func() {
+		w.files.recheckAll()
+		w.files.reshaped = true
+	})
+}
+
+// Ready returns when the first scan is done and the edits given so far are in the tree.
+func (w *Workspace) Ready(ctx context.Context) error {
+	select {
+	case <-w.scanned:
+		return w.update(ctx, false, nil)
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// Refresh brings some nodes, or with none the whole tree, up to date with the disk.
+// A run calls it first, since the watcher may be behind.
+func (w *Workspace) Refresh(ctx context.Context, include []tree.ID) error {
+	return w.update(ctx, true, func() {
+		dirs := w.foldersOf(include)
+		if len(dirs) == 0 {
+			w.files.recheckAll()
+		}
+		for dir := range dirs {
+			w.files.recheck(dir)
+		}
+	})
+}
+
+// foldersOf returns the folders of the nodes' units, and those above, where their settings are.
+// It returns none if a node is not within a unit.
+func (w *Workspace) foldersOf(ids []tree.ID) map[string]bool {
+	dirs := map[string]bool{}
+	for _, id := range ids {
+		lineage := w.tree.Lineage(id)
+		i := slices.IndexFunc(lineage, func(node tree.Node) bool { return node.Unit != nil })
+		if i < 0 {
+			return nil
+		}
+		for _, path := range []string{lineage[i].Unit.Path, lineage[i].Unit.Project.Dir} {
+			for dir := range Upward(path) {
+				dirs[dir] = true
+			}
+		}
+	}
+	return dirs
+}
+
+func (w *Workspace) input(set func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	set()
+	signal(w.edited)
+}
+
+func signal(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
+func (w *Workspace) endTurn() { <-w.turn }
+
+// update takes in the input and whatever check finds, and makes a pass if anything has changed.
+func (w *Workspace) update(ctx context.Context, wait bool, check func()) error {
+	select {
+	case w.turn <- struct{}{}:
+		defer w.endTurn()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	pass := w.takeInput()
+	if check != nil {
+		check()
+	}
+	if len(w.files.changed) == 0 && !w.files.reshaped {
+		return nil
+	}
+	pass.Changed, pass.Reshaped, pass.Wait = slices.Sorted(maps.Keys(w.files.changed)), w.files.reshaped, wait
+	if pass.Reshaped {
+		w.reshape(pass)
+	}
+	for _, finder := range w.finders {
+		if err := finder.Find(ctx, pass); err != nil {
+			return err
+		}
+	}
+	if pass.Reshaped {
+		w.showBadConfigs(pass)
+	}
+	w.files.changed, w.files.reshaped = map[string]bool{}, false
+	w.markScanned()
+	return nil
+}
+
+func (w *Workspace) takeInput() *Pass {
+	w.mu.Lock()
+	folders, trusted, edits := w.folders, w.trusted, w.edits
+	w.edits = map[string][]byte{}
+	w.mu.Unlock()
+
+	for path, text := range edits {
+		w.files.setBuffer(respell(folders, path), text)
+	}
+	for _, folder := range w.last.Folders {
+		if !slices.Contains(folders, folder) {
+			w.files.forget(folder)
+		}
+	}
+	if trusted != w.last.Trusted || !slices.Equal(folders, w.last.Folders) {
+		w.files.reshaped = true
+	}
+	w.last = Pass{Files: w.files, Tree: w.tree, Folders: folders, Names: w.names, Trusted: trusted, configs: w.last.configs}
+	return &w.last
+}
+
+// reshape starts the walks and configs afresh. Every config is read, whether or not a finder has a use for it.
+func (w *Workspace) reshape(pass *Pass) {
+	w.files.walks, pass.configs = map[string][]string{}, configs{}
+	if len(pass.Names) > 0 {
+		return
+	}
+	for _, folder := range pass.Folders {
+		for _, dir := range pass.Walk(folder) {
+			pass.Config(dir)
+		}
+	}
+}
