@@ -1,0 +1,97 @@
+// Package scripttest runs txtar scenarios against the footlight command, as a subprocess with a real browser.
+//
+// Beside testscript's own, a script has the condition [browser] and these commands:
+//
+//	exits STATUS PROGRAM [ARG...]
+//		is exec, for a program that must end with exactly that status.
+//	picture [-m] [-o] FILE
+//		checks the rules of a --json stream, and prints its tree with outcomes and the place of each failure.
+//		-m adds messages (the first line) with expected and actual values, and -o adds output. FILE may be stdout.
+//	stop-at TEXT HOW STATUS PROGRAM [ARG...]
+//		is exits, but stops the program once a line of its stdout contains TEXT. HOW is INT, TERM or close (its stdout).
+//	empty DIR
+//		checks that a folder has nothing in it.
+//
+// A script that needs a browser starts with `[!browser] skip 'no browser'`, which fails instead under CI=true.
+// With UPDATE_SCRIPTS=1, a cmp that fails rewrites the script's expected file.
+package scripttest
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"footlight/executor/browser"
+)
+
+// Run runs each script of a folder as a subtest.
+func Run(t *testing.T, dir string) {
+	browserPath, noBrowser := browser.Find("", false)
+	shared := goSettings(t)
+	shared["FOOTLIGHT_BROWSER"] = browserPath
+	shared["HOME"] = os.Getenv("HOME")
+	testscript.Run(t, testscript.Params{
+		Dir:                 dir,
+		RequireExplicitExec: true,
+		RequireUniqueNames:  true,
+		UpdateScripts:       os.Getenv("UPDATE_SCRIPTS") == "1",
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits":   command(2, exits),
+			"picture": command(1, picture),
+			"stop-at": command(4, stopAt),
+			"empty":   command(1, empty),
+		},
+		Setup: func(env *testscript.Env) error {
+			for name, value := range shared {
+				env.Setenv(name, value)
+			}
+			env.Setenv("XDG_CACHE_HOME", filepath.Join(env.WorkDir, ".cache"))
+			env.Values[environmentKey{}] = env.Vars
+			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			switch {
+			case name != "browser":
+				return false, fmt.Errorf("unknown condition %q", name)
+			case noBrowser != nil && os.Getenv("CI") == "true":
+				return false, noBrowser
+			}
+			return noBrowser == nil, nil
+		},
+	})
+}
+
+// goSettings lets scripts share the user's caches, without which each would compile the standard library.
+func goSettings(t *testing.T) map[string]string {
+	out, err := exec.CommandContext(t.Context(), "go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOPATH", "GOPROXY", "GOSUMDB", "GONOSUMDB").Output()
+	if err != nil {
+		t.Fatalf("go env: %v", err)
+	}
+	var settings map[string]string
+	if err := json.Unmarshal(out, &settings); err != nil {
+		t.Fatalf("go env: %v", err)
+	}
+	return settings
+}
+
+func command(minArgs int, run func(*testscript.TestScript, []string)) func(*testscript.TestScript, bool, []string) {
+	return func(ts *testscript.TestScript, negated bool, args []string) {
+		if negated || len(args) < minArgs {
+			ts.Fatalf("usage: at least %d arguments, and no !", minArgs)
+		}
+		run(ts, args)
+	}
+}
+
+func empty(ts *testscript.TestScript, args []string) {
+	entries, err := os.ReadDir(ts.MkAbs(args[0]))
+	ts.Check(err)
+	if len(entries) > 0 {
+		ts.Fatalf("%s holds %v", args[0], entries)
+	}
+}
