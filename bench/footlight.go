@@ -1,0 +1,129 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"time"
+
+	"footlight/adapter/lspclient"
+	"footlight/executor/process"
+)
+
+// cli is `footlight run`, from the start of its process to the end.
+func (l *lab) cli(dir string, args ...string) contender {
+	return contender{"Footlight", func(ctx context.Context) (sample, error) {
+		return timed(l.command(ctx, dir, l.footlight, append([]string{"run", "--json"}, args...)...), endCounts)
+	}}
+}
+
+func endCounts(stdout []byte) counts {
+	for line := range bytes.Lines(stdout) {
+		var event lspclient.Event
+		if json.Unmarshal(line, &event) == nil && event.Event == "end" {
+			return event.Counts
+		}
+	}
+	return nil
+}
+
+// editor is `footlight lsp` with a folder open and its tests listed.
+type editor struct {
+	*lspclient.Client
+	server *exec.Cmd
+	input  io.Closer
+}
+
+// inEditor measures with an editor that is closed afterwards.
+func (l *lab) inEditor(ctx context.Context, dir string, measure func(*editor) (figures, error)) (figures, error) {
+	// The server outlives ctx, so that after Ctrl-C it still ends its own browser.
+	server := l.command(context.WithoutCancel(ctx), dir, l.footlight, "lsp")
+	server.Stderr = os.Stderr
+	input, err := server.StdinPipe()
+	if err != nil {
+		return figures{}, err
+	}
+	output, err := server.StdoutPipe()
+	if err != nil {
+		return figures{}, err
+	}
+	if err := server.Start(); err != nil {
+		return figures{}, err
+	}
+	stdio := struct {
+		io.Reader
+		io.WriteCloser
+	}{output, input}
+	e := &editor{lspclient.Connect(ctx, stdio), server, input}
+	defer e.close()
+	if err := e.Initialize(ctx, lspclient.Explorer(dir)); err != nil {
+		return figures{}, err
+	}
+	if _, err := e.Discover(ctx); err != nil {
+		return figures{}, err
+	}
+	return measure(e)
+}
+
+func (e *editor) close() {
+	stuck := time.AfterFunc(10*time.Second, func() { _ = process.KillGroup(e.server.Process) })
+	defer stuck.Stop()
+	_ = e.input.Close() // The server may have ended already, which Wait reports.
+	if err := e.server.Wait(); err != nil {
+		fmt.Fprintln(os.Stderr, "bench: the language server:", err)
+	}
+}
+
+// runAll is a click on "Run Tests", from the request to its reply.
+func (e *editor) runAll() contender {
+	runs := 0
+	return contender{"Footlight", func(ctx context.Context) (sample, error) {
+		runs++
+		start := time.Now()
+		verdicts, err := e.Run(ctx, lspclient.Object{"run": strconv.Itoa(runs)})
+		return sample{time.Since(start), verdicts}, err
+	}}
+}
+
+// idleTime lets whatever the server starts by itself show.
+const idleTime = 3 * time.Second
+
+// idle measures a server that has listed its tests and is asked nothing more.
+func (e *editor) idle(ctx context.Context, work string, limitMB float64) (figures, error) {
+	if err := wait(ctx, idleTime); err != nil {
+		return figures{}, err
+	}
+	processes, err := process.Command(ctx, "ps", "-A", "-o", "pid=,ppid=,rss=").Output()
+	if err != nil {
+		return figures{}, fmt.Errorf("listing processes with ps: %w", err)
+	}
+	var residentMB float64
+	var children int
+	for line := range strings.Lines(string(processes)) {
+		var pid, parent, kibibytes int
+		if _, err := fmt.Sscan(line, &pid, &parent, &kibibytes); err != nil {
+			return figures{}, fmt.Errorf("reading %q from ps: %w", line, err)
+		}
+		switch e.server.Process.Pid {
+		case pid:
+			residentMB = float64(kibibytes) * 1024 / 1e6
+		case parent:
+			children++
+		}
+	}
+	if residentMB == 0 {
+		return figures{}, fmt.Errorf("the server, process %d, is not running", e.server.Process.Pid)
+	}
+	return figures{
+		work:      work,
+		footlight: fmt.Sprintf("%.0f MB resident, %d child processes", residentMB, children),
+		target:    fmt.Sprintf("under %.0f MB, no child", limitMB),
+		met:       residentMB < limitMB && children == 0,
+	}, nil
+}

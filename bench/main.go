@@ -1,0 +1,85 @@
+// Bench times Footlight and its peers side by side, and prints a Markdown table.
+//
+//	go run ./bench [-rounds N] [ROW...]
+//
+// A language adds a file of rows, with their workloads and peers, and a line in allRows.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+// row is one line of the table.
+type row struct {
+	name    string
+	measure func(context.Context, *lab) (figures, error)
+}
+
+func allRows() []row {
+	return slices.Concat(goRows())
+}
+
+func main() {
+	rounds := flag.Int("rounds", 9, "timed runs of each tool in a row")
+	flag.Parse()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx, flag.Args(), *rounds)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, names []string, rounds int) error {
+	if rounds < 1 {
+		return errors.New("-rounds must be at least 1")
+	}
+	rows, err := choose(allRows(), names)
+	if err != nil {
+		return err
+	}
+	lab, err := newLab(ctx, rounds)
+	if err != nil {
+		return err
+	}
+	defer lab.close()
+
+	var table table
+	var failures error
+	for _, row := range rows {
+		fmt.Fprintln(os.Stderr, "Measuring", row.name)
+		measured, err := row.measure(ctx, lab)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if err != nil {
+			failures = errors.Join(failures, fmt.Errorf("%s: %w", row.name, err))
+			continue
+		}
+		table.add(row.name, measured)
+	}
+	fmt.Printf("%s\n%s\n", &table, lab.method(ctx))
+	return failures
+}
+
+func choose(rows []row, names []string) ([]row, error) {
+	var known []string
+	for _, row := range rows {
+		known = append(known, row.name)
+	}
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return nil, fmt.Errorf("no row is named %q; the rows are %s", name, strings.Join(known, ", "))
+		}
+	}
+	return slices.DeleteFunc(rows, func(r row) bool { return len(names) > 0 && !slices.Contains(names, r.name) }), nil
+}

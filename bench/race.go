@@ -1,0 +1,147 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
+// pause stands for a person reading one result before asking for the next. It also keeps the work that one tool
+// does between runs out of the other's time.
+const pause = 500 * time.Millisecond
+
+// counts is the number of tests with each outcome.
+type counts map[string]int
+
+func (c counts) total() (n int) {
+	for _, count := range c {
+		n += count
+	}
+	return n
+}
+
+func (c counts) String() string {
+	var parts []string
+	for _, outcome := range slices.Sorted(maps.Keys(c)) {
+		parts = append(parts, fmt.Sprint(c[outcome], " ", outcome))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// sample is one run.
+type sample struct {
+	took     time.Duration
+	verdicts counts
+}
+
+// contender is a tool, ready to do a row's work again and again.
+type contender struct {
+	name string
+	run  func(context.Context) (sample, error)
+}
+
+// race is a row in which Footlight and a peer do the same work.
+type race struct {
+	work            string
+	footlight, peer contender
+	// target is how many times faster Footlight must be.
+	target float64
+	// check refuses a round in which the tools did not both do the work.
+	check func(footlight, peer counts) error
+}
+
+// exactly is the check for a workload whose verdicts are known.
+func exactly(want counts) func(footlight, peer counts) error {
+	return func(footlight, peer counts) error {
+		if !maps.Equal(footlight, want) || !maps.Equal(peer, want) {
+			return fmt.Errorf("want %v; Footlight has %v, and its peer %v", want, footlight, peer)
+		}
+		return nil
+	}
+}
+
+// sameTests is the check for a passing suite that others wrote. The peer may get verdicts wrong, which the
+// table then says, but it must run as many tests.
+func sameTests(footlight, peer counts) error {
+	if footlight["passed"]+footlight["skipped"] != footlight.total() || footlight.total() != peer.total() {
+		return fmt.Errorf("want the same tests and no failure in Footlight; it has %v, and its peer %v", footlight, peer)
+	}
+	return nil
+}
+
+func (r race) measure(ctx context.Context, rounds int) (figures, error) {
+	var ours, theirs []time.Duration
+	var note string
+	for range 1 + rounds {
+		our, err := r.footlight.afterPause(ctx)
+		if err != nil {
+			return figures{}, err
+		}
+		their, err := r.peer.afterPause(ctx)
+		if err != nil {
+			return figures{}, err
+		}
+		if err := r.check(our.verdicts, their.verdicts); err != nil {
+			return figures{}, err
+		}
+		if !maps.Equal(our.verdicts, their.verdicts) {
+			note = fmt.Sprintf("Footlight has %v, and %s has %v", our.verdicts, r.peer.name, their.verdicts)
+		}
+		ours, theirs = append(ours, our.took), append(theirs, their.took)
+	}
+
+	// The first round fills the compiler's cache and the system's.
+	our, their := median(ours[1:]), median(theirs[1:])
+	speedup := float64(their) / float64(our)
+	return figures{
+		work:      r.work,
+		footlight: milliseconds(our),
+		peer:      r.peer.name + ": " + milliseconds(their),
+		ratio:     ratio(speedup),
+		target:    ratio(r.target),
+		met:       speedup >= r.target,
+		note:      note,
+	}, nil
+}
+
+func (c contender) afterPause(ctx context.Context) (sample, error) {
+	if err := wait(ctx, pause); err != nil {
+		return sample{}, err
+	}
+	s, err := c.run(ctx)
+	if err != nil {
+		return sample{}, fmt.Errorf("%s: %w", c.name, err)
+	}
+	return s, nil
+}
+
+// afterEdit times a contender from the start of an edit.
+func (c contender) afterEdit(edit func() error) contender {
+	return contender{c.name, func(ctx context.Context) (sample, error) {
+		start := time.Now()
+		if err := edit(); err != nil {
+			return sample{}, err
+		}
+		editing := time.Since(start)
+		s, err := c.run(ctx)
+		s.took += editing
+		return s, err
+	}}
+}
+
+func wait(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func median(times []time.Duration) time.Duration {
+	sorted := slices.Sorted(slices.Values(times))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
