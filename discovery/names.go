@@ -107,7 +107,7 @@ func (n Name) matches(node tree.Node) bool {
 	case n.Line > 0:
 		return node.Path == n.Path && node.Spans(n.Line)
 	case n.IsDir:
-		return node.Unit != nil && Within(n.Path, node.Unit.Path)
+		return (node.Unit != nil || node.Error != "") && Within(n.Path, node.Path)
 	default:
 		return node.Path == n.Path
 	}

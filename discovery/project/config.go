@@ -2,6 +2,7 @@ package project
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -37,8 +38,8 @@ type Settings struct {
 	Name string
 	// Root is absolute, and at or below the config's folder. Packages and Outputs start from it.
 	Root string
-	// Listed marks an entry of "projects", as against the top level.
-	Listed            bool
+	// Entry tells the entries of "projects" apart: by name, or else by place. It is empty for the top level.
+	Entry             string
 	Packages, Outputs []string
 	Tags, BuildFlags  []string
 	Args              []string
@@ -48,7 +49,7 @@ type Settings struct {
 
 // Exclusive reports whether the project holds only what it names, and nothing that is found by itself.
 func (s *Settings) Exclusive() bool {
-	return s.Listed && len(s.Packages)+len(s.Outputs) > 0
+	return s.Entry != "" && len(s.Packages)+len(s.Outputs) > 0
 }
 
 // Abs returns a path that a user wrote, taking a relative one from dir.
@@ -86,11 +87,12 @@ func parseConfig(dir string, text []byte) ([]*Settings, error) {
 	keys["$schema"] = d.string(new(string), nil)
 	keys["projects"] = func(key string, value hujson.Value) error {
 		return d.list(key, value, "a list of objects", func(entry hujson.Value) error {
-			settings := &Settings{Root: dir, Listed: true}
+			settings := &Settings{Root: dir}
 			if err := d.object("each project", entry, d.projectKeys(dir, settings)); err != nil {
 				return err
 			}
-			if settings.Name != "" && slices.ContainsFunc(listed, func(s *Settings) bool { return s.Name == settings.Name }) {
+			settings.Entry = cmp.Or(settings.Name, fmt.Sprint("#", len(listed)+1))
+			if slices.ContainsFunc(listed, func(s *Settings) bool { return s.Entry == settings.Entry }) {
 				return d.errorf(entry, "two projects are named %q", settings.Name)
 			}
 			listed = append(listed, settings)

@@ -16,6 +16,9 @@ import (
 	"footlight/discovery/wasm"
 )
 
+// ErrNotTestBinary means that Go built the module, but not for go test.
+var ErrNotTestBinary = errors.New("this Go program is not a test binary: build it with go test -c")
+
 // Binary is what a test binary says about its tests.
 type Binary struct {
 	// ImportPath is that of the package under test. It is empty if there are no tests.
@@ -47,7 +50,7 @@ func FromBinary(m *wasm.Module) (Binary, error) {
 		}
 	}
 	if !isTestBinary {
-		return Binary{}, errors.New("this Go program is not a test binary: build it with go test -c")
+		return Binary{}, ErrNotTestBinary
 	}
 	var b Binary
 	listed := map[string]bool{}
