@@ -44,7 +44,7 @@ func FromBinary(m *wasm.Module) (Binary, error) {
 	}
 	isTestBinary, tested := false, map[string]bool{}
 	for _, fn := range program.Functions {
-		isTestBinary = isTestBinary || fn.Name == "testing.MainStart"
+		isTestBinary = isTestBinary || strings.HasPrefix(fn.Name, "testing/internal/testdeps.")
 		if symbolPath, _ := cutSymbol(fn.Name); strings.HasSuffix(fn.File, "_test.go") {
 			tested[symbolPath] = true
 		}

@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	// maxWork bounds the time spent on one package, since nested loops and calls multiply.
-	// It is enough for some hundred thousand subtests. Those beyond it join the tree when they run.
-	maxWork = 4_000_000
+	// maxWork bounds the time spent on one package, since nested loops and calls multiply. Each test may use half
+	// of what is left, which at first is enough for about 100,000 subtests. The rest join the tree when they run.
+	maxWork = 6_000_000
 	// subtestWork is what one subtest counts for, to bound memory as well.
 	subtestWork = 16
 	// maxDepth ends declarations that refer to themselves.
@@ -41,6 +41,8 @@ type interpreter struct {
 	memberSets  map[value]memberSet
 	active      map[*function]bool
 	work, depth int
+	// limit is the work at which the current test is given up.
+	limit int
 }
 
 // circumstances are how a step was reached from the start of the innermost test.
@@ -58,7 +60,7 @@ func newInterpreter(files []*File, imported func(string) []*File) *interpreter {
 	return &interpreter{packages: newPackages(files, imported), memberSets: map[value]memberSet{}, active: map[*function]bool{}}
 }
 
-func (in *interpreter) exhausted() bool { return in.work > maxWork }
+func (in *interpreter) exhausted() bool { return in.work > in.limit }
 
 func (in *interpreter) descend() bool {
 	if in.work++; in.exhausted() || in.depth >= maxDepth {
@@ -71,6 +73,7 @@ func (in *interpreter) descend() bool {
 func (in *interpreter) ascend() { in.depth-- }
 
 func (in *interpreter) runTest(test testFunc) *run {
+	in.limit = (in.work + maxWork) / 2
 	t := &run{name: test.name, place: test.place}
 	if test.kind == fuzzTarget {
 		// The corpus grows without a change to the source.
