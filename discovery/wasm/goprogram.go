@@ -32,6 +32,7 @@ type GoFunction struct {
 	// Name is the symbol, such as "net/http.(*Client).Do".
 	Name string
 	File string
+	// Line is that of its first instruction.
 	Line int
 	// Start and End are the offsets of its code in the module.
 	Start, End int
@@ -56,13 +57,13 @@ func (m *Module) GoProgram() (*GoProgram, error) {
 	if table == nil {
 		return nil, errors.New("the module was not built by Go 1.21 or later")
 	}
-	// The table had whole program counters until Go 1.25, and has had only the functions' numbers since.
+	// Older versions of Go put whole program counters in the table, and newer ones only the functions' numbers.
 	shift := 0
 	if table.Funcs[1].Entry >= 1<<blockBits {
 		shift = blockBits
 	}
 	for _, fn := range table.Funcs {
-		if i := fn.Entry >> shift; i < uint64(len(p.Functions)) {
+		if i := fn.Entry>>shift - firstFunction; i < uint64(len(p.Functions)) {
 			f := &p.Functions[i]
 			f.Name = fn.Name
 			f.File, f.Line, _ = table.PCToLine(fn.Entry)
