@@ -1,0 +1,133 @@
+package adapter
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+
+	"footlight/discovery"
+	"footlight/discovery/tree"
+)
+
+// phase is where the connection is in the protocol's lifecycle.
+type phase int
+
+const (
+	uninitialized phase = iota
+	serving
+	shutDown
+)
+
+// refuse returns the error for a method that is out of order.
+func (p phase) refuse(method string) error {
+	switch {
+	case method == protocol.MethodExit:
+		return nil
+	case p == shutDown:
+		return jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server has shut down: only exit may follow")
+	case p == uninitialized && method != protocol.MethodInitialize:
+		return jsonrpc2.NewError(jsonrpc2.ServerNotInitialized, "send initialize first")
+	case p == serving && method == protocol.MethodInitialize:
+		return jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server is already initialized")
+	}
+	return nil
+}
+
+func (s *server) initialize(ctx context.Context, params protocol.InitializeParams) (any, error) {
+	trusted := string(member(params.InitializationOptions, "trusted")) == "true"
+	s.trusted.Store(trusted)
+	s.workspace = s.NewWorkspace(discovery.Options{
+		Folders: initialFolders(params),
+		Trusted: trusted,
+		Notify:  func(text string) { s.show(protocol.MessageTypeWarning, text) },
+	})
+	s.out.holdUntil(replied(ctx))
+	s.follow(drawsExplorer(params.Capabilities))
+	if params.ProcessID != nil {
+		s.endWith(int(*params.ProcessID))
+	}
+	s.phase = serving
+
+	return &protocol.InitializeResult{
+		ServerInfo: protocol.ServerInfo{Name: "footlight", Version: protocol.NewOptional(s.Version)},
+		Capabilities: protocol.ServerCapabilities{
+			TextDocumentSync: &protocol.TextDocumentSyncOptions{
+				OpenClose: new(true),
+				Change:    new(protocol.TextDocumentSyncKindFull),
+			},
+			Workspace: &protocol.WorkspaceOptions{WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{
+				Supported:           new(true),
+				ChangeNotifications: protocol.Boolean(true),
+			}},
+			Experimental: protocol.LSPAny(`{"footlight":{}}`),
+		},
+	}, nil
+}
+
+func drawsExplorer(client protocol.ClientCapabilities) bool {
+	declared := string(member(client.Experimental, "footlight"))
+	return declared != "" && declared != "null" && declared != "false"
+}
+
+// member returns one member of a value that the protocol leaves free. Anything but an object has none:
+// Lua editors send an empty table as an array.
+func member(value protocol.LSPAny, name string) json.RawMessage {
+	var object map[string]json.RawMessage
+	if json.Unmarshal(value, &object) != nil {
+		return nil
+	}
+	return object[name]
+}
+
+// follow starts watching the workspace, and passes on what changes in it.
+func (s *server) follow(explorer bool) {
+	s.workspace.Tree().Observe(func(change tree.Change) {
+		s.diagnostics.dropRemoved(change.Remove)
+		if explorer {
+			s.out.treeChanged(change)
+		}
+	})
+	s.workspace.OnSaved(func(paths []string) {
+		s.diagnostics.dropDeleted()
+		s.Executor.Changed(paths)
+	})
+	s.background("Watching the workspace", s.workspace.Watch)
+}
+
+// parentPoll is how long the server may outlive an editor that died while another process held its pipes open.
+const parentPoll = time.Second
+
+// endWith ends the server when the editor's process is gone.
+func (s *server) endWith(pid int) {
+	if pid <= 0 || !alive(pid) {
+		return // The editor is on another machine, or outside the server's container.
+	}
+	s.tasks.start(func(ctx context.Context) {
+		for alive(pid) {
+			select {
+			case <-time.After(parentPoll):
+			case <-ctx.Done():
+				return
+			}
+		}
+		s.end(nil)
+	})
+}
+
+func (s *server) shutdown(context.Context, none) (any, error) {
+	s.phase = shutDown
+	s.tasks.stop()
+	return nil, nil
+}
+
+func (s *server) exit(none) error {
+	if s.phase == shutDown {
+		s.end(nil)
+	} else {
+		s.end(ErrNoShutdown)
+	}
+	return nil
+}
