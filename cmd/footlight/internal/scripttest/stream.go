@@ -101,13 +101,14 @@ func (s *stream) announce(e event) error {
 		return errors.New("a node with no id, or before its parent")
 	}
 	n := s.nodes[e.ID]
-	if n == nil {
+	switch {
+	case n == nil:
 		n = &node{}
 		s.nodes[e.ID] = n
-	} else if n.Parent == e.Parent {
+	case n.Parent == e.Parent:
 		n.event, n.removed = e, false
 		return nil
-	} else {
+	default:
 		former := s.nodes[n.Parent]
 		former.children = slices.DeleteFunc(former.children, func(child *node) bool { return child == n })
 	}

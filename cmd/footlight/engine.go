@@ -1,0 +1,66 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"footlight/discovery"
+	gofinder "footlight/discovery/golang"
+	"footlight/discovery/project"
+	"footlight/discovery/tree"
+	"footlight/executor"
+	gotoolchain "footlight/executor/golang"
+)
+
+// newWorkspace registers each language's finder.
+func newWorkspace(options discovery.Options) *discovery.Workspace {
+	options.Finders = append(options.Finders, gofinder.NewFinder)
+	return discovery.New(options)
+}
+
+// newExecutor registers each language's toolchain.
+func newExecutor(options executor.Options) *executor.Executor {
+	options.Toolchains = map[project.Language]executor.Toolchain{
+		project.Go: gotoolchain.NewToolchain(),
+	}
+	return executor.New(options)
+}
+
+// closeExecutor reports a failure to clean up, which changes no verdict.
+func closeExecutor(e *executor.Executor) {
+	if err := e.Close(); err != nil {
+		tell("cleaning up: " + err.Error())
+	}
+}
+
+// workingFolders is the workspace of a command: the folder that it was started in.
+func workingFolders() ([]string, error) {
+	folder, err := os.Getwd()
+	if err != nil {
+		return nil, fmt.Errorf("finding the working folder: %w", err)
+	}
+	return []string{folder}, nil
+}
+
+// scan returns the tests of the folders, and the nodes that the paths name: none if there are no paths.
+func scan(ctx context.Context, folders, paths []string) (*tree.Tree, []tree.ID, error) {
+	workspace := newWorkspace(discovery.Options{Folders: folders, Trusted: true, Named: paths, Notify: tell})
+	if err := workspace.Scan(ctx); err != nil {
+		return nil, nil, fmt.Errorf("looking for tests: %w", err)
+	}
+	named, err := workspace.Resolve()
+	return workspace.Tree(), named, err
+}
+
+func addBrowserFlag(cmd *cobra.Command, options *executor.Options) {
+	cmd.Flags().StringVar(&options.Browser, "browser", "", "the browser's `NAME_OR_PATH`: chromium, chrome, edge or an executable")
+}
+
+func addPageFlags(cmd *cobra.Command, options *executor.Options) {
+	addBrowserFlag(cmd, options)
+	cmd.Flags().BoolVar(&options.Headed, "headed", false, "show the browser's window")
+	cmd.Flags().BoolVar(&options.Offline, "offline", false, "refuse the page's requests to other machines")
+}
