@@ -17,6 +17,9 @@ import (
 // ConfigFile is the name of Footlight's own config.
 const ConfigFile = "footlight.json"
 
+// maxConfigSize is far above any real config's, and bounds how deep the parser can recurse.
+const maxConfigSize = 64 << 10
+
 // Config is one footlight.json. It governs its folder and those below, down to the next config.
 type Config struct {
 	Path string
@@ -74,13 +77,16 @@ func ReadConfig(path string, read func(path string) ([]byte, error)) *Config {
 }
 
 func parseConfig(dir string, text []byte) ([]*Settings, error) {
+	if len(text) > maxConfigSize {
+		return nil, fmt.Errorf("the config is larger than %d KiB", maxConfigSize>>10)
+	}
 	// The parser wants a line comment to end in a newline.
-	text = slices.Concat(bytes.TrimPrefix(text, []byte("\uFEFF")), []byte("\n"))
+	text = slices.Concat(bytes.TrimSuffix(bytes.TrimPrefix(text, []byte("\uFEFF")), []byte("\n")), []byte("\n"))
+	d := decoder{text}
 	root, err := hujson.Parse(text)
 	if err != nil {
-		return nil, syntaxError(err)
+		return nil, d.syntaxError(err)
 	}
-	d := decoder{text}
 	top := &Settings{Root: dir}
 	var listed []*Settings
 	keys := d.projectKeys(dir, top)

@@ -24,12 +24,13 @@ type fields map[string]field
 // check accepts a string, or returns what was wanted in its place.
 type check func(string) error
 
-func syntaxError(err error) error {
+func (d decoder) syntaxError(err error) error {
 	fault := &ConfigError{Line: 1, Message: err.Error()}
 	if cause := errors.Unwrap(err); cause != nil {
 		// The parser gives its position as text alone.
 		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d", &fault.Line)
-		fault.Message = cause.Error()
+		// It puts an early end of the text on the line after the last.
+		fault.Line, fault.Message = min(fault.Line, bytes.Count(d.text, []byte("\n"))), cause.Error()
 	}
 	return fault
 }

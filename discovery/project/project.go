@@ -24,6 +24,8 @@ type Project struct {
 	Env  map[string]string
 	// BuildFlags go to the compiler's driver. Go's build tags are among them.
 	BuildFlags []string
+	// BrowserFlags are added to the browser's command line.
+	BrowserFlags []string
 }
 
 // Unit is what is built as one and runs in one page: a Go package, a test file or a compiled output.
