@@ -4,4 +4,4 @@ package stamp
 
 import "io/fs"
 
-func changeTime(fs.FileInfo) int64 { return 0 }
+func changeTime(info fs.FileInfo) int64 { return info.ModTime().UnixNano() }

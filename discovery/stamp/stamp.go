@@ -51,8 +51,9 @@ func (s *Set) Add(paths ...string) {
 func (s *Set) AddRead(since time.Time, paths ...string) {
 	// File times come from a clock that lags by up to a scheduler tick.
 	const tick = 20 * time.Millisecond
+	limit := since.Add(-tick).UnixNano()
 	for _, path := range paths {
-		if st, added := s.add(path); added && st.info != nil && st.info.ModTime().After(since.Add(-tick)) {
+		if st, added := s.add(path); added && st.info != nil && changeTime(st.info) > limit {
 			s.mu.Lock()
 			s.doubted = true
 			s.mu.Unlock()
@@ -135,7 +136,7 @@ func (s *Set) read(path string, withSum bool) state {
 }
 
 func recent(info fs.FileInfo) bool {
-	return time.Since(info.ModTime()) < coarsestClock
+	return time.Since(time.Unix(0, changeTime(info))) < coarsestClock
 }
 
 func (now state) equal(was state) bool {
@@ -145,7 +146,6 @@ func (now state) equal(was state) bool {
 	case was.summed:
 		return now.summed && now.sum == was.sum
 	default:
-		return os.SameFile(now.info, was.info) && now.info.Size() == was.info.Size() &&
-			now.info.ModTime().Equal(was.info.ModTime()) && changeTime(now.info) == changeTime(was.info)
+		return os.SameFile(now.info, was.info) && now.info.Size() == was.info.Size() && changeTime(now.info) == changeTime(was.info)
 	}
 }

@@ -1,0 +1,115 @@
+package executor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"footlight/discovery/tree"
+	"footlight/results"
+)
+
+const (
+	// defaultLimit is for a test whose framework has no limit of its own, and for loading.
+	defaultLimit = time.Minute
+	// grace lets a framework report its own timeout, which it does better, before the host ends the page.
+	grace = 3 * time.Second
+	// leastLoadLimit keeps a short limit for tests from cutting off a large program as it loads.
+	leastLoadLimit = 10 * time.Second
+)
+
+// Attempt is one page's part in a job. Tests are reported through it, so that it knows which are running:
+// it is the watchdog. One goroutine uses it.
+type Attempt struct {
+	*results.Ledger
+	Job  Job
+	Page *Page
+	// Args go to a compiled program, and Title is the run's filter.
+	Args  []string
+	Title string
+	// Culprits are the tests that ended earlier attempts. They must not run again.
+	Culprits map[tree.ID]bool
+	// Serial asks for one test at a time, because several were running at a fault.
+	Serial bool
+
+	timeout time.Duration
+	running []runningTest
+	// progress is when a test last started or ended, or else when the attempt began.
+	progress time.Time
+	began    bool
+}
+
+type runningTest struct {
+	id, parent tree.ID
+	since      time.Time
+	limit      time.Duration
+}
+
+// Timeout is the error of a page that made no progress within its limit.
+type Timeout struct {
+	results.Failure
+}
+
+func (t *Timeout) Error() string { return t.Message }
+
+// Start records that a test has begun, or goes on after Pause. The limit is its framework's own, if it has one.
+func (a *Attempt) Start(test tree.Node, limit time.Duration) {
+	a.Ledger.Start(test.ID)
+	a.Pause(test.ID)
+	a.running = append(a.running, runningTest{id: test.ID, parent: test.Parent, since: a.progress, limit: limit})
+	a.began = true
+}
+
+// Pause records that a test is no longer running, though it may not have ended.
+func (a *Attempt) Pause(id tree.ID) {
+	a.running = slices.DeleteFunc(a.running, func(test runningTest) bool { return test.id == id })
+	a.progress = time.Now()
+}
+
+// Finish records a test's result, or an error of any other node.
+func (a *Attempt) Finish(id tree.ID, result results.Result) {
+	a.Ledger.Finish(id, result)
+	a.Pause(id)
+}
+
+// Next waits for the page's next message. Messages are no progress: a test that logs for ever times out too.
+func (a *Attempt) Next(ctx context.Context) (Message, error) {
+	limit, what := a.limit()
+	limited, cancel := context.WithDeadline(ctx, a.progress.Add(limit))
+	defer cancel()
+	message, err := a.Page.Next(limited)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		err = &Timeout{results.Failure{Message: fmt.Sprintf(what, limit)}}
+	}
+	return message, err
+}
+
+// limit returns how long the page may go without progress, and the message for when it has.
+func (a *Attempt) limit() (time.Duration, string) {
+	if len(a.running) > 0 {
+		limit := a.timeout
+		for _, test := range a.running {
+			if a.timeout == 0 && test.limit > 0 {
+				limit = max(limit, test.limit+grace)
+			}
+		}
+		return cmp.Or(limit, defaultLimit), "the test timed out after %s"
+	}
+	limit := max(cmp.Or(a.timeout, defaultLimit), leastLoadLimit)
+	if a.began {
+		return limit, "timed out after %s outside any test"
+	}
+	return limit, "loading timed out after %s, before any test began"
+}
+
+// suspects returns the running tests that are not just waiting for a child, the latest last.
+func (a *Attempt) suspects() []runningTest {
+	parents := map[tree.ID]bool{}
+	for _, test := range a.running {
+		parents[test.parent] = true
+	}
+	return slices.DeleteFunc(slices.Clone(a.running), func(test runningTest) bool { return parents[test.id] })
+}

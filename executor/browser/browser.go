@@ -1,0 +1,134 @@
+// Package browser finds, starts and drives Chromium, over a pipe: no debugging port is open.
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/chromedp"
+
+	"footlight/executor/process"
+)
+
+// launchLimit allows for a first start from a cold disk on a busy machine.
+const launchLimit = 30 * time.Second
+
+// Options says which browser to start, and how.
+type Options struct {
+	// Executable is a name or a path for Find.
+	Executable string
+	Headed     bool
+	// Offline confines pages to loopback.
+	Offline bool
+	// Flags are a project's own launch flags.
+	Flags []string
+	// LoopbackDomain is a domain whose hosts the browser must look for at 127.0.0.1 alone.
+	LoopbackDomain string
+}
+
+// Browser is a running Chromium.
+type Browser struct {
+	// Version is the browser's own name and version, such as "Chrome/156.0.8078.73".
+	Version string
+	// Path is its executable.
+	Path string
+
+	conn   *conn
+	kill   context.CancelFunc
+	exited chan struct{}
+}
+
+// Launch starts a browser that keeps its profile and temporary files in dir. The context limits only the start.
+// The browser exits when its pipe closes, so it does not outlive even a killed Footlight.
+func Launch(ctx context.Context, dir string, options Options) (*Browser, error) {
+	path, err := Find(options.Executable, options.Headed)
+	if err != nil {
+		return nil, err
+	}
+	life, kill := context.WithCancel(context.WithoutCancel(ctx))
+	b := &Browser{Path: path, kill: kill, exited: make(chan struct{})}
+	var log lastBytes
+	if err := b.start(life, dir, options, &log); err != nil {
+		kill()
+		return nil, fmt.Errorf("starting the browser %s: %w", path, err)
+	}
+
+	limited, cancel := context.WithTimeout(ctx, launchLimit)
+	defer cancel()
+	version, err := call(limited, session{conn: b.conn}, browser.GetVersion, cdp.Empty{})
+	if err == nil {
+		b.Version = version.Product
+		return b, nil
+	}
+	b.Close()
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case errors.Is(err, context.DeadlineExceeded):
+		return nil, fmt.Errorf("the browser %s did not answer within the launch limit of %s%s", path, launchLimit, log.explain())
+	default:
+		return nil, fmt.Errorf("the browser %s exited during its launch%s", path, log.explain())
+	}
+}
+
+func (b *Browser) start(life context.Context, dir string, options Options, log *lastBytes) error {
+	commandsOut, commandsIn, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer commandsOut.Close()
+	eventsOut, eventsIn, err := os.Pipe()
+	if err != nil {
+		return errors.Join(err, commandsIn.Close())
+	}
+	defer eventsIn.Close()
+	pipe := chromedp.NewPipeConn(eventsOut, commandsIn)
+
+	cmd := process.Command(life, b.Path, options.flags(filepath.Join(dir, "profile"))...)
+	cmd.Env = append(os.Environ(), "TMPDIR="+dir)
+	cmd.Stderr = log
+	passPipes(cmd, commandsOut, eventsIn)
+	if err := cmd.Start(); err != nil {
+		return errors.Join(err, pipe.Close())
+	}
+	b.conn = newConn(pipe)
+	go func() {
+		defer close(b.exited)
+		_ = cmd.Wait() // whatever its status, a browser that has gone is reported as lost
+		// Its helpers outlive a browser that died, and the browser outlives a wrapper script that did.
+		_ = process.KillGroup(cmd.Process)
+		b.conn.close()
+	}()
+	return nil
+}
+
+// Lost reports whether the browser has gone.
+func (b *Browser) Lost() bool {
+	select {
+	case <-b.conn.lost:
+		return true
+	default:
+		return false
+	}
+}
+
+// Answers reports whether the browser still takes commands, however its pages fare.
+func (b *Browser) Answers(ctx context.Context) bool {
+	const patience = 5 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	_, err := call(ctx, session{conn: b.conn}, browser.GetVersion, cdp.Empty{})
+	return err == nil
+}
+
+// Close ends the browser at once: its profile is thrown away, so it has nothing to save.
+func (b *Browser) Close() {
+	b.kill()
+	<-b.exited
+}

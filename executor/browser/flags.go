@@ -1,0 +1,68 @@
+package browser
+
+import (
+	"os"
+	"slices"
+	"strings"
+)
+
+func (o Options) flags(profile string) []string {
+	flags := []string{
+		"--remote-debugging-pipe", "--user-data-dir=" + profile,
+		"--no-first-run", "--no-default-browser-check", "--no-startup-window", "--mute-audio",
+		"--password-store=basic", "--use-mock-keychain", "--disable-extensions", "--disable-breakpad",
+		// The browser itself contacts nobody.
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
+		// Pages that run side by side all behave as the one in front.
+		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows",
+		"--disable-renderer-backgrounding", "--disable-ipc-flooding-protection", "--disable-hang-monitor",
+		"--disable-popup-blocking",
+		// Containers often give shared memory only 64 MB.
+		"--disable-dev-shm-usage",
+		"--host-resolver-rules=" + o.resolverRules(),
+	}
+	if !o.Headed {
+		flags = append(flags, "--headless")
+	}
+	if o.Offline {
+		flags = append(flags, "--no-proxy-server", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp")
+	}
+	// Chromium refuses to sandbox root.
+	if os.Geteuid() == 0 {
+		flags = append(flags, "--no-sandbox")
+	}
+	// A tab goes from one document to the next many times. These features each make that cost a new
+	// frame host or a cached copy of the old page, and pages cannot tell that they are off.
+	disabled := []string{"RenderDocument", "BackForwardCache", "ProactivelySwapBrowsingInstance", "PaintHolding"}
+	for _, flag := range EffectiveFlags(o.Flags) {
+		// Chromium heeds only the last of a repeated flag.
+		if features, ok := strings.CutPrefix(flag, "--disable-features="); ok {
+			disabled = append(disabled, features)
+		} else {
+			flags = append(flags, flag)
+		}
+	}
+	return append(flags, "--disable-features="+strings.Join(disabled, ","))
+}
+
+// EffectiveFlags leaves out the flags that are Footlight's to decide. Configs carry them for their own
+// runner's sake, and they change no result.
+func EffectiveFlags(flags []string) []string {
+	own := []string{
+		"--headless", "--remote-debugging-port", "--remote-debugging-address", "--remote-debugging-pipe", "--user-data-dir",
+		"--no-sandbox", "--disable-setuid-sandbox", "--disable-dev-shm-usage", "--disable-extensions",
+	}
+	return slices.DeleteFunc(slices.Clone(flags), func(flag string) bool {
+		name, _, _ := strings.Cut(flag, "=")
+		return slices.Contains(own, name)
+	})
+}
+
+func (o Options) resolverRules() string {
+	rules := "MAP *." + o.LoopbackDomain + " 127.0.0.1"
+	if o.Offline {
+		// Chromium checks exclusions before any MAP, so the other names under localhost are mapped instead.
+		rules += ", MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.?, EXCLUDE ::1"
+	}
+	return rules
+}

@@ -1,0 +1,166 @@
+package executor
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"footlight/discovery/project"
+	"footlight/discovery/stamp"
+	"footlight/discovery/tree"
+)
+
+const (
+	// buildLimit allows for a large module with nothing cached.
+	buildLimit = 10 * time.Minute
+	// keptBytes bounds the programs that are kept between runs.
+	keptBytes = 256 << 20
+)
+
+// builds makes programs, and keeps them for as long as their inputs stay the same.
+type builds struct {
+	tasks      *tasks
+	toolchains map[project.Language]Toolchain
+
+	mu    sync.Mutex
+	kept  map[tree.ID]*build
+	clock int
+}
+
+type build struct {
+	job     Job
+	program *future[Program]
+	// inputs has, from the start, those of the last build, and when the build ends, all of its own.
+	inputs *stamp.Set
+	// known is the inputs of the last build that succeeded.
+	known    []string
+	cancel   context.CancelFunc
+	waiters  int
+	lastUsed int
+}
+
+func newBuilds(tasks *tasks, toolchains map[project.Language]Toolchain) *builds {
+	return &builds{tasks: tasks, toolchains: toolchains, kept: map[tree.ID]*build{}}
+}
+
+// get returns the job's program, as its inputs are on disk now.
+func (b *builds) get(ctx context.Context, job Job) (Program, error) {
+	if !job.Kept {
+		return b.make(ctx, job)
+	}
+	current, own := b.join(job, nil)
+	for {
+		wasFinished := current.program.finished()
+		var program Program
+		var err error
+		// A build that began before this call serves only if nothing has changed since it began.
+		if own || current.inputs.Fresh() {
+			program, err = current.program.wait(ctx)
+			if own || ctx.Err() != nil || err == nil && (wasFinished || current.inputs.Fresh()) {
+				b.leave(current)
+				return program, err
+			}
+		}
+		b.leave(current)
+		current, own = b.join(job, current)
+	}
+}
+
+// join returns the job's build, and whether it began within this call. It replaces the stale one.
+func (b *builds) join(job Job, stale *build) (current *build, own bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	key := job.Units[0].ID
+	current = b.kept[key]
+	if own = current == nil || current == stale || !current.job.same(job); own {
+		current = b.start(job, current)
+		b.kept[key] = current
+	}
+	b.clock++
+	current.waiters++
+	current.lastUsed = b.clock
+	return current, own
+}
+
+// leave ends a build that nobody waits for any more.
+func (b *builds) leave(current *build) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if current.waiters--; current.waiters == 0 {
+		current.cancel()
+	}
+}
+
+func (b *builds) start(job Job, last *build) *build {
+	next := &build{job: job}
+	if last != nil {
+		next.known = last.known
+	}
+	next.inputs = stamp.New(next.known...)
+	began := time.Now()
+	ctx, cancel := context.WithCancel(b.tasks.ctx)
+	next.cancel = cancel
+	next.program = startFuture(b.tasks, func(context.Context) (Program, error) {
+		program, err := b.make(ctx, job)
+		if err != nil {
+			return nil, err
+		}
+		next.inputs.AddRead(began, program.Inputs()...)
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		next.known = program.Inputs()
+		b.evict(keptBytes - program.Size())
+		return program, nil
+	})
+	return next
+}
+
+func (b *builds) make(ctx context.Context, job Job) (Program, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, buildLimit, fmt.Errorf("the build did not end within its limit of %s", buildLimit))
+	defer cancel()
+	program, err := b.toolchains[job.Project.Language].Build(ctx, job)
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	return program, err
+}
+
+// evict drops the programs that were used longest ago, until the rest fit the room.
+func (b *builds) evict(room int) {
+	var built []*build
+	for _, kept := range b.kept {
+		if kept.program.finished() && kept.program.err == nil {
+			built = append(built, kept)
+			room -= kept.program.value.Size()
+		}
+	}
+	if room >= 0 {
+		return
+	}
+	slices.SortFunc(built, func(a, b *build) int { return a.lastUsed - b.lastUsed })
+	for ; room < 0 && len(built) > 0; built = built[1:] {
+		delete(b.kept, built[0].job.Units[0].ID)
+		room += built[0].program.value.Size()
+	}
+}
+
+func (b *builds) clear() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	clear(b.kept)
+}
+
+// isInput reports whether the job's last build read the path.
+func (b *builds) isInput(job Job, path string) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	kept := b.kept[job.Units[0].ID]
+	return kept != nil && kept.inputs.Has(path)
+}
+
+func (j Job) same(other Job) bool {
+	return j.Project == other.Project &&
+		slices.EqualFunc(j.Units, other.Units, func(a, b tree.Node) bool { return *a.Unit == *b.Unit })
+}

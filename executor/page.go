@@ -1,0 +1,230 @@
+package executor
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"footlight/executor/browser"
+	"footlight/executor/host"
+	"footlight/executor/scratch"
+	"footlight/testpage"
+)
+
+const (
+	preludeScript = "prelude"
+	// openLimit is for opening a tab or a document, which runs none of the user's code.
+	openLimit = 15 * time.Second
+)
+
+var errUnresponsive = errors.New("the browser stopped answering while it opened the test page")
+
+// Page is a tab with an origin of its own, that shows one program's document after another.
+type Page struct {
+	stage   *stage
+	browser *browser.Browser
+	tab     *browser.Tab
+	site    *host.Site
+	// used is set once a program's own code has run in the document.
+	used     bool
+	cleanups []func()
+
+	mu       sync.Mutex
+	document *openDocument
+	routes   http.Handler
+}
+
+// Document is the start of a page's HTML: all that can be loaded before it is known what is to run.
+// The browser parses it and waits for the rest, which Begin sends.
+type Document struct {
+	Path, Head string
+}
+
+type openDocument struct {
+	Document
+	served bool
+	rest   chan string
+}
+
+// Message is what a page posted.
+type Message struct {
+	Kind string
+	At   time.Time
+	call int
+	body string
+}
+
+// Decode reads the message's body.
+func (m Message) Decode(into any) error {
+	if err := json.Unmarshal([]byte(m.body), into); err != nil {
+		return fmt.Errorf("reading the page's %s message: %w", m.Kind, err)
+	}
+	return nil
+}
+
+// ConsoleLine is the body of the "console" message, which every page posts for its console's calls.
+type ConsoleLine struct {
+	Text    string
+	IsError bool
+}
+
+func (s *stage) newPage(ctx context.Context, flags []string) (*Page, error) {
+	running, err := s.browser(ctx, flags)
+	if err != nil {
+		return nil, err
+	}
+	p := &Page{stage: s, browser: running, routes: http.NotFoundHandler()}
+	limited, cancel := context.WithTimeoutCause(ctx, openLimit, errUnresponsive)
+	defer cancel()
+	if p.tab, err = running.NewTab(limited, browser.TabOptions{Binding: testpage.Binding, Prelude: s.scripts.Get(preludeScript)}); err != nil {
+		if errors.Is(err, errUnresponsive) {
+			running.Close()
+		}
+		return nil, err
+	}
+	if p.site, err = s.newSite(ctx, p); err != nil {
+		p.tab.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
+// Origin is where the page's URLs begin.
+func (p *Page) Origin() string { return p.site.Origin() }
+
+// Script returns one of the test page's own scripts.
+func (p *Page) Script(name string) string { return p.stage.scripts.Get(name) }
+
+// Tab gives access to what is the browser's and not the document's, such as its profiler.
+func (p *Page) Tab() *browser.Tab { return p.tab }
+
+// Serve sets what answers the page's requests, other than the one for its document.
+func (p *Page) Serve(routes http.Handler) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.routes = routes
+}
+
+// Open shows the document, with nothing left of earlier ones. If it is shown already, unused, it stays.
+func (p *Page) Open(ctx context.Context, document Document) error {
+	if p.document != nil && p.document.Document == document && !p.used {
+		return nil
+	}
+	p.mu.Lock()
+	p.document = &openDocument{Document: document, rest: make(chan string, 1)}
+	p.mu.Unlock()
+	ctx, cancel := context.WithTimeoutCause(ctx, openLimit, errUnresponsive)
+	defer cancel()
+	if err := p.tab.Navigate(ctx, p.Origin()+document.Path); err != nil || !p.used {
+		return err
+	}
+	// Only now can the last document store nothing more.
+	p.used = false
+	return p.tab.Forget(ctx, p.Origin())
+}
+
+// Begin sends the rest of the document, and hands the page to the user's code.
+func (p *Page) Begin(rest string) {
+	p.used = true
+	p.document.rest <- rest
+}
+
+// TempDir makes a folder that lasts until the program has run.
+func (p *Page) TempDir() (string, error) {
+	dir, err := p.stage.tempDir()
+	if err == nil {
+		p.Defer(func() { _ = scratch.Remove(dir) }) // what is left goes with the whole temporary folder
+	}
+	return dir, err
+}
+
+// Defer has a function called when the program has run. The last to be deferred is called first.
+func (p *Page) Defer(cleanup func()) {
+	p.cleanups = append(p.cleanups, cleanup)
+}
+
+// Send passes a message to the page's handler for its kind.
+func (p *Page) Send(ctx context.Context, kind string, body any) error {
+	encoded, err := json.Marshal(body)
+	if err != nil {
+		return err
+	}
+	return p.tab.Evaluate(ctx, fmt.Sprintf("%s(%q, %s)", testpage.Receiver, kind, encoded))
+}
+
+// Reply answers a message that the page sent as a call.
+func (p *Page) Reply(ctx context.Context, to Message, value any) error {
+	return p.Send(ctx, "reply", map[string]any{"call": to.call, "value": value})
+}
+
+// Next waits for the page's next message. In a run, use the attempt's, which has a deadline.
+func (p *Page) Next(ctx context.Context) (Message, error) {
+	post, err := p.tab.Next(ctx)
+	if err != nil {
+		return Message{}, err
+	}
+	kind, rest, _ := strings.Cut(post.Payload, " ")
+	number, body, _ := strings.Cut(rest, " ")
+	call, _ := strconv.Atoi(number)
+	return Message{Kind: kind, At: post.At, call: call, body: body}, nil
+}
+
+func (p *Page) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	p.mu.Lock()
+	routes, document := p.routes, p.document
+	first := document != nil && !document.served && r.URL.Path == document.Path && r.Header.Get("Sec-Fetch-Dest") == "document"
+	if first {
+		document.served = true
+	}
+	p.mu.Unlock()
+	if !first {
+		routes.ServeHTTP(w, r)
+		return
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Cache-Control", "no-store")
+	// If these fail the tab has gone, and whoever drives it is told so.
+	_, _ = io.WriteString(w, document.Head)
+	_ = http.NewResponseController(w).Flush()
+	select {
+	case rest := <-document.rest:
+		_, _ = io.WriteString(w, rest)
+	case <-r.Context().Done():
+	}
+}
+
+// reusable reports whether the next document would find the page as good as new.
+func (p *Page) reusable() bool {
+	return !p.browser.Lost() && !p.tab.Spoiled() && !p.site.HasServiceWorker()
+}
+
+// finish ends the program's use of the page.
+func (p *Page) finish() {
+	p.Serve(http.NotFoundHandler())
+	for i := len(p.cleanups) - 1; i >= 0; i-- {
+		p.cleanups[i]()
+	}
+	p.cleanups = nil
+}
+
+func (p *Page) close() {
+	p.tab.Close()
+	p.site.Close()
+	p.finish()
+}
+
+// abandon closes a page that has failed. If the fault lies with a frozen browser, it ends that too, and says so.
+func (p *Page) abandon(ctx context.Context) (frozen bool) {
+	p.close()
+	if frozen = !p.browser.Answers(ctx) && !p.browser.Lost() && ctx.Err() == nil; frozen {
+		p.browser.Close()
+	}
+	return frozen
+}

@@ -1,0 +1,119 @@
+package executor
+
+import (
+	"context"
+	"runtime"
+	"slices"
+)
+
+// sparePage is a page that is free, or soon will be.
+type sparePage struct {
+	flags string
+	// program is what the page is loaded with, if anything.
+	program Program
+	page    *future[*Page]
+}
+
+// pageLimit is how many pages one run uses at once, and how many are kept.
+func pageLimit() int {
+	const most = 8 // beyond this, the browser's own process is the bottleneck
+	return min(runtime.GOMAXPROCS(0), most)
+}
+
+// claim takes a spare page, by preference one that is loaded with the program. The caller holds the lock.
+func (s *stage) claim(flags []string, program Program) *future[*Page] {
+	key := flagsKey(flags)
+	i := slices.IndexFunc(s.spare, func(p sparePage) bool { return p.flags == key && p.program == program })
+	if i < 0 {
+		i = slices.IndexFunc(s.spare, func(p sparePage) bool { return p.flags == key })
+	}
+	if i < 0 {
+		return startFuture(s.tasks, func(ctx context.Context) (*Page, error) { return s.newPage(ctx, flags) })
+	}
+	page := s.spare[i].page
+	s.spare = slices.Delete(s.spare, i, i+1)
+	return page
+}
+
+// take returns a page for the caller alone, who gives it back or closes it.
+func (s *stage) take(ctx context.Context, flags []string, program Program) (*Page, error) {
+	s.mu.Lock()
+	claimed := s.claim(flags, program)
+	s.mu.Unlock()
+	old := claimed.finished()
+	page, err := claimed.wait(ctx)
+	switch {
+	case ctx.Err() != nil:
+		s.keep(sparePage{flags: flagsKey(flags), page: claimed})
+		return nil, context.Cause(ctx)
+	case err != nil && old:
+		return s.take(ctx, flags, program) // its cause may have been mended since
+	case err != nil:
+		return nil, err
+	case !page.reusable():
+		page.close()
+		return s.newPage(ctx, flags)
+	}
+	return page, nil
+}
+
+// giveBack takes a page whose program ran to its end.
+func (s *stage) giveBack(page *Page, flags []string, program Program) {
+	done := make(chan struct{})
+	close(done)
+	s.keep(sparePage{flagsKey(flags), program, &future[*Page]{done: done, value: page}})
+}
+
+func (s *stage) keep(page sparePage) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.spare = append(s.spare, page)
+	if len(s.spare) > pageLimit() {
+		s.discard(s.spare[0].page)
+		s.spare = slices.Delete(s.spare, 0, 1)
+	}
+}
+
+func (s *stage) discard(page *future[*Page]) {
+	s.tasks.start(func(ctx context.Context) {
+		if page, err := page.wait(ctx); err == nil {
+			page.close()
+		}
+	})
+}
+
+// fill opens pages in the background until that many are spare.
+func (s *stage) fill(flags []string, pages int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	key := flagsKey(flags)
+	for _, page := range s.spare {
+		if page.flags == key {
+			pages--
+		}
+	}
+	for range pages {
+		opening := startFuture(s.tasks, func(ctx context.Context) (*Page, error) { return s.newPage(ctx, flags) })
+		s.spare = append(s.spare, sparePage{flags: key, page: opening})
+	}
+}
+
+// preload has a spare page loaded with the program, in the background. If none is spare, a run has
+// taken it, and a new one would only compete with that run.
+func (s *stage) preload(flags []string, program Program) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.spare) == 0 {
+		return
+	}
+	claimed := s.claim(flags, program)
+	loaded := startFuture(s.tasks, func(ctx context.Context) (*Page, error) {
+		page, err := claimed.wait(ctx)
+		if err == nil && (!page.reusable() || program.Load(ctx, page) != nil) {
+			page.abandon(ctx)
+			return s.newPage(ctx, flags)
+		}
+		return page, err
+	})
+	s.spare = append(s.spare, sparePage{flagsKey(flags), program, loaded})
+}

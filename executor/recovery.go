@@ -1,0 +1,140 @@
+package executor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"footlight/discovery/tree"
+	"footlight/results"
+)
+
+// perform runs a job in one page after another, until no test is pending. Each fault is one test's, or
+// the job's own; and each page has to settle a test, so the loop ends.
+func (r *run) perform(ctx context.Context, job Job, program Program) {
+	culprits, serial := map[tree.ID]bool{}, false
+	for settled := 0; ; {
+		attempt := &Attempt{
+			Ledger: r.ledger, Job: job, Culprits: culprits, Serial: serial, Title: r.request.Title,
+			Args: slices.Concat(job.Project.Args, r.request.Args), timeout: cmp.Or(r.request.Timeout, job.Project.Timeout),
+		}
+		err := r.attempt(ctx, program, attempt)
+		if _, fatal := errors.AsType[launchError](err); fatal {
+			r.giveUp(err)
+		}
+		if ctx.Err() != nil {
+			return
+		}
+		if err != nil {
+			crash := crashOf(err)
+			if crash.Culprit == "" && len(attempt.suspects()) > 1 && !serial {
+				serial = true
+				continue
+			}
+			attempt.blame(crash)
+		}
+
+		before := settled
+		var pending bool
+		if settled, pending = r.progress(job); !pending {
+			return
+		}
+		if settled == before {
+			r.giveUpOn(job, err)
+			return
+		}
+	}
+}
+
+func (r *run) attempt(ctx context.Context, program Program, attempt *Attempt) error {
+	flags := attempt.Job.Project.BrowserFlags
+	page, err := r.loadedPage(ctx, flags, program)
+	if err != nil && ctx.Err() == nil && !errors.As(err, new(launchError)) {
+		// An earlier program may have left the page hanging, or the browser may have gone while idle.
+		page, err = r.loadedPage(ctx, flags, program)
+	}
+	if err != nil {
+		return err
+	}
+	attempt.Page, attempt.progress = page, time.Now()
+	err = program.Run(ctx, attempt)
+	if err == nil {
+		page.finish()
+		r.stage.giveBack(page, flags, program)
+	} else if page.abandon(ctx) {
+		err = errors.New("the browser stopped answering, and was ended")
+	}
+	return err
+}
+
+func (r *run) loadedPage(ctx context.Context, flags []string, program Program) (*Page, error) {
+	page, err := r.stage.take(ctx, flags, program)
+	if err != nil {
+		return nil, err
+	}
+	if err := program.Load(ctx, page); err != nil {
+		page.abandon(ctx)
+		return nil, err
+	}
+	return page, nil
+}
+
+func crashOf(err error) *Crash {
+	if crash, ok := errors.AsType[*Crash](err); ok {
+		return crash
+	}
+	if timeout, ok := errors.AsType[*Timeout](err); ok {
+		return &Crash{Result: results.Result{Outcome: results.Aborted, Failures: []results.Failure{timeout.Failure}}}
+	}
+	return &Crash{Result: resultOf(results.Errored, err.Error())}
+}
+
+// blame gives a fault to the test that was running, or else to the job's unit.
+func (a *Attempt) blame(crash *Crash) {
+	culprit, result := crash.Culprit, crash.Result
+	if suspects := a.suspects(); culprit == "" && len(suspects) > 0 {
+		latest := suspects[len(suspects)-1]
+		culprit, result.Duration = latest.id, time.Since(latest.since)
+	}
+	standing, _ := a.Standing(culprit)
+	if standing.Kind == tree.Test {
+		a.Culprits[culprit] = true
+	}
+	// A test that is outside the selection or already reported cannot carry the fault.
+	if !standing.Pending && (standing.Kind == tree.Test || culprit == "") {
+		a.Finish(a.Job.Units[0].ID, result)
+		return
+	}
+	for i, failure := range result.Failures {
+		if failure.Path == "" {
+			result.Failures[i].Location = tree.Location{Path: standing.Path, Line: standing.Line, Column: standing.Column}
+		}
+	}
+	a.Finish(culprit, result)
+	a.Abandon(culprit, resultOf(results.Errored, fmt.Sprintf("did not run, because %s ended early", standing.Name)))
+}
+
+// progress counts the job's nodes that have ended, and reports whether any test has yet to.
+func (r *run) progress(job Job) (settled int, pending bool) {
+	for _, unit := range job.Units {
+		for _, node := range r.ledger.Below(unit.ID) {
+			if node.Settled {
+				settled++
+			}
+			pending = pending || node.Pending
+		}
+	}
+	return settled, pending
+}
+
+// giveUpOn errors a job's pending tests, after a page that settled none. If it had a fault, the unit has been given that.
+func (r *run) giveUpOn(job Job, fault error) {
+	if fault == nil {
+		r.fail(job, resultOf(results.Errored, "the test program ended without running the tests that were left"))
+	} else {
+		r.fail(job, results.Result{})
+	}
+}

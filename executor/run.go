@@ -1,0 +1,160 @@
+package executor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"footlight/discovery/tree"
+	"footlight/results"
+)
+
+// ErrNoTests is the error of a run in which no selected test came to a result.
+var ErrNoTests = errors.New("no tests found")
+
+// Request is one run.
+type Request struct {
+	tree.Selection
+	// Timeout limits each test. Zero leaves it to the project, and then to the test's framework.
+	Timeout time.Duration
+	// Args go to compiled test programs.
+	Args []string
+}
+
+// Summary is what a run came to.
+type Summary = results.Summary
+
+// run is a request under way.
+type run struct {
+	*Executor
+	request Request
+	ledger  *results.Ledger
+	// pages has a token for each page in use.
+	pages chan struct{}
+	// giveUp ends the run, because no more of it can be done.
+	giveUp context.CancelCauseFunc
+}
+
+// Run runs the request's tests as they are on disk. It calls emit from one goroutine at a time, last with the
+// end event. Cancelling the context aborts what is unfinished, and is no error: the error is for what could not be run.
+func (e *Executor) Run(ctx context.Context, t *tree.Tree, request Request, emit func(results.Event)) (Summary, error) {
+	defer e.work()()
+	r := &run{Executor: e, request: request, pages: make(chan struct{}, pageLimit())}
+	r.ledger = results.NewLedger(t, request.Selection, emit)
+	unlisted := r.reportUnlisted()
+
+	going, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
+	r.giveUp = giveUp
+	r.runJobs(going, e.plan(r.ledger))
+
+	switch {
+	case ctx.Err() != nil:
+		return r.ledger.End(results.Result{Outcome: results.Aborted}), nil
+	case going.Err() != nil:
+		return r.ledger.End(results.Result{Outcome: results.Errored}), context.Cause(going)
+	}
+	summary := r.ledger.End(results.Result{Outcome: results.Errored})
+	if summary.OK && summary.Selected == 0 {
+		return summary, ErrNoTests
+	}
+	return summary, unlisted
+}
+
+// reportUnlisted errors the selected nodes whose tests discovery could not list.
+func (r *run) reportUnlisted() error {
+	var unlisted []error
+	for _, node := range r.ledger.Broken() {
+		result := resultOf(results.Errored, node.Error)
+		result.Failures[0].Location = node.Location
+		r.ledger.Finish(node.ID, result)
+		r.ledger.Abandon(node.ID, results.Result{Outcome: results.Errored})
+		unlisted = append(unlisted, errors.New(node.Error))
+	}
+	return errors.Join(unlisted...)
+}
+
+func (e *Executor) plan(ledger *results.Ledger) []Job {
+	var jobs []Job
+	for _, unit := range ledger.Units() {
+		if unit.Error == "" {
+			jobs = append(jobs, Job{Project: unit.Unit.Project, Units: []tree.Node{unit}, Kept: e.options.Resident, TempDir: e.stage.tempDir})
+		}
+	}
+	return jobs
+}
+
+func (r *run) runJobs(ctx context.Context, jobs []Job) {
+	if len(jobs) == 0 {
+		return
+	}
+	r.stage.fill(jobs[0].Project.BrowserFlags, min(len(jobs), pageLimit()))
+	queue := make(chan int, len(jobs))
+	for i := range jobs {
+		queue <- i
+	}
+	close(queue)
+	// With twice as many workers as pages, the next programs are built while these run.
+	var workers sync.WaitGroup
+	var first Program
+	for range min(len(jobs), 2*pageLimit()) {
+		workers.Go(func() {
+			for i := range queue {
+				if program := r.runJob(ctx, jobs[i]); i == 0 {
+					first = program
+				}
+			}
+		})
+	}
+	workers.Wait()
+	if r.options.Resident {
+		r.expect(jobs[0])
+		if first != nil {
+			r.stage.fill(jobs[0].Project.BrowserFlags, 1)
+			r.stage.preload(jobs[0].Project.BrowserFlags, first)
+		}
+	}
+}
+
+// runJob returns the job's program, if it built.
+func (r *run) runJob(ctx context.Context, job Job) Program {
+	if ctx.Err() != nil {
+		return nil
+	}
+	defer func() {
+		for _, unit := range job.Units {
+			r.ledger.Release(unit.ID)
+		}
+	}()
+	program, err := r.builds.get(ctx, job)
+	if err != nil {
+		if ctx.Err() == nil {
+			r.fail(job, buildResult(err))
+		}
+		return nil
+	}
+	select {
+	case r.pages <- struct{}{}:
+		defer func() { <-r.pages }()
+		r.perform(ctx, job, program)
+	case <-ctx.Done():
+	}
+	return program
+}
+
+func buildResult(err error) results.Result {
+	if broken, ok := errors.AsType[*BuildError](err); ok {
+		return results.Result{Outcome: results.Errored, Failures: broken.Failures}
+	}
+	return resultOf(results.Errored, fmt.Sprintf("could not build: %v", err))
+}
+
+// fail gives a job's units an error that belongs to no test, and errors the tests that it keeps from running.
+func (r *run) fail(job Job, result results.Result) {
+	r.ledger.Finish(job.Units[0].ID, result)
+	for _, unit := range job.Units {
+		r.ledger.Abandon(unit.ID, results.Result{Outcome: results.Errored})
+	}
+}

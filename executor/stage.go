@@ -1,0 +1,149 @@
+package executor
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+
+	"footlight/executor/browser"
+	"footlight/executor/host"
+	"footlight/executor/scratch"
+	"footlight/testpage"
+)
+
+// stage is where tests run: the temporary folder, the HTTP host, the browsers, and the pages that are not in use.
+// It makes each when it is first needed.
+type stage struct {
+	tasks   *tasks
+	options browser.Options
+	scripts testpage.Scripts
+
+	mu      sync.Mutex
+	scratch *scratch.Dir
+	server  *host.Server
+	// browsers has one for each set of launch flags.
+	browsers map[string]*future[*launched]
+	spare    []sparePage
+}
+
+type launched struct {
+	*browser.Browser
+	dir string
+}
+
+// launchError is a browser that cannot be had, so that no test can run.
+type launchError struct{ error }
+
+func (e launchError) Unwrap() error { return e.error }
+
+func newStage(tasks *tasks, options browser.Options) *stage {
+	options.LoopbackDomain = host.Domain
+	return &stage{tasks: tasks, options: options, browsers: map[string]*future[*launched]{}}
+}
+
+func (s *stage) tempDir() (string, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.scratch == nil {
+		dir, err := scratch.New()
+		if err != nil {
+			return "", err
+		}
+		s.scratch = dir
+		s.tasks.start(func(context.Context) { scratch.Sweep() })
+	}
+	return s.scratch.Sub()
+}
+
+func (s *stage) newSite(ctx context.Context, page *Page) (*host.Site, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.server == nil {
+		server, err := host.Listen(ctx)
+		if err != nil {
+			return nil, err
+		}
+		s.server = server
+	}
+	return s.server.NewSite(page), nil
+}
+
+func flagsKey(flags []string) string {
+	return strings.Join(browser.EffectiveFlags(flags), "\x00")
+}
+
+// browser returns the running browser with the flags. One that failed or was lost is started anew.
+func (s *stage) browser(ctx context.Context, flags []string) (*browser.Browser, error) {
+	s.mu.Lock()
+	key := flagsKey(flags)
+	current := s.browsers[key]
+	if current == nil || current.finished() && (current.err != nil || current.value.Lost()) {
+		last := current
+		current = startFuture(s.tasks, func(ctx context.Context) (*launched, error) {
+			if last != nil {
+				last.value.close()
+			}
+			return s.launch(ctx, flags)
+		})
+		s.browsers[key] = current
+	}
+	s.mu.Unlock()
+	running, err := current.wait(ctx)
+	if err != nil {
+		return nil, launchError{err}
+	}
+	return running.Browser, nil
+}
+
+func (s *stage) launch(ctx context.Context, flags []string) (*launched, error) {
+	dir, err := s.tempDir()
+	if err != nil {
+		return nil, err
+	}
+	options := s.options
+	options.Flags = flags
+	// The first page needs this script, and there is time for it while the browser starts.
+	s.tasks.start(func(context.Context) { s.scripts.Get(preludeScript) })
+	running, err := browser.Launch(ctx, dir, options)
+	if err != nil {
+		return nil, errors.Join(err, scratch.Remove(dir))
+	}
+	return &launched{running, dir}, nil
+}
+
+func (l *launched) close() {
+	if l != nil {
+		l.Close()
+		_ = scratch.Remove(l.dir) // what is left goes with the whole temporary folder
+	}
+}
+
+// clear ends the browsers. No page may be in use.
+func (s *stage) clear() {
+	s.mu.Lock()
+	browsers, spare := s.browsers, s.spare
+	s.browsers, s.spare = map[string]*future[*launched]{}, nil
+	s.mu.Unlock()
+	for _, page := range spare {
+		s.discard(page.page)
+	}
+	for _, running := range browsers {
+		<-running.done
+		running.value.close()
+	}
+}
+
+// close ends everything, once the tasks have stopped.
+func (s *stage) close() error {
+	s.clear()
+	var err error
+	if s.server != nil {
+		err = s.server.Close()
+	}
+	if s.scratch != nil {
+		err = errors.Join(err, s.scratch.Close())
+	}
+	s.server, s.scratch = nil, nil
+	return err
+}

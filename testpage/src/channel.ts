@@ -1,0 +1,24 @@
+/** The page's end of its line to the host. The prelude makes it before any other script runs. */
+export interface Channel {
+  /** Posts a message. It reaches the host even if the page hangs straight afterwards. */
+  send(kind: string, body?: unknown): void;
+  /** Posts a message, and gives the host's reply. */
+  call<Reply>(kind: string, body?: unknown): Promise<Reply>;
+  /** Handles the host's messages of one kind, starting with those that have been waiting. */
+  on(kind: string, handle: (body: never) => void): void;
+  /** The host's way in. */
+  receive(kind: string, body: unknown): void;
+  /** Prints any value for a person. */
+  inspect(value: unknown): string;
+  /** Whether the tests' own code listens for this kind of uncaught error, and so expects it. */
+  expects(type: "error" | "unhandledrejection"): boolean;
+  /** Runs setup, whose listeners for uncaught errors are not the tests' own. */
+  harness<Result>(setup: () => Result): Result;
+}
+
+/** A symbol, since suites that look for leaked globals list only names. */
+export const channelKey = Symbol.for("footlight");
+
+export function pageChannel(): Channel {
+  return Reflect.get(globalThis, channelKey) as Channel;
+}

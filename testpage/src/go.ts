@@ -1,0 +1,120 @@
+// Runs a Go program, after its own toolchain's wasm_exec.js has defined the class Go.
+import { pageChannel } from "./channel";
+import { FileLine } from "./go/fileline";
+import { nodeGlobals, type Identity } from "./go/node";
+import { onUncaught } from "./uncaught";
+
+declare class Go {
+  argv: string[];
+  env: Record<string, string>;
+  exit: (status: number) => void;
+  exited: boolean;
+  importObject: WebAssembly.Imports;
+  run(instance: WebAssembly.Instance): Promise<void>;
+  _pendingEvent: { id: number } | null;
+  _scheduledTimeouts: Map<number, number>;
+  _makeFuncWrapper(id: number): () => unknown;
+  _resume(): void;
+}
+
+interface Start extends Identity {
+  url: string;
+  argv: string[];
+  env: Record<string, string>;
+  dir: string;
+  files: string;
+}
+
+const channel = pageChannel();
+const encode = btoa.bind(window);
+const pageLoaded = new Promise((resolve) => {
+  addEventListener("load", resolve);
+});
+
+let prepared: { url: string; program: Promise<{ go: Go; instance: WebAssembly.Instance }> } | undefined;
+
+/** Compiles and instantiates a program, which runs none of it. */
+function prepare(url: string) {
+  if (prepared?.url !== url) {
+    const go = new Go();
+    const program = WebAssembly.instantiateStreaming(fetch(url), go.importObject).then(({ instance }) => ({ go, instance }));
+    program.catch(() => undefined); // start reports it
+    prepared = { url, program };
+  }
+  return prepared.program;
+}
+
+function write(fd: number, bytes: Uint8Array): void {
+  const maxArguments = 0x8000;
+  let binary = "";
+  for (let at = 0; at < bytes.length; at += maxArguments) {
+    binary += String.fromCharCode.apply(null, bytes.subarray(at, at + maxArguments) as unknown as number[]);
+  }
+  channel.send("write", { fd, data: encode(binary) });
+}
+
+async function start(options: Start): Promise<void> {
+  let program;
+  try {
+    program = await prepare(options.url);
+  } catch (error) {
+    channel.send("unloadable", String(error));
+    return;
+  }
+  const { go, instance } = program;
+  await pageLoaded;
+  const files = new FileLine(options.files);
+  const node = nodeGlobals(files, options.dir, options, write);
+  Object.assign(globalThis, node.globals);
+  go.argv = options.argv;
+  go.env = options.env;
+  go.exit = (status) => {
+    channel.send("exit", status);
+  };
+  onUncaught(channel, (reason, isRejection) => {
+    channel.send("uncaught", `${isRejection ? "unhandled rejection" : "uncaught exception"}: ${channel.inspect(reason)}`);
+  });
+  supervise(go, instance, (callbacks) => files.busy || callbacks > node.fileCalls());
+}
+
+/** Runs the program, and reports the two ways in which it can stop without exiting. */
+function supervise(go: Go, instance: WebAssembly.Instance, mayBeCalled: (callbacks: number) => boolean): void {
+  let callbacks = 0;
+  const makeCallback = go._makeFuncWrapper.bind(go);
+  go._makeFuncWrapper = (id) => {
+    callbacks++;
+    return makeCallback(id);
+  };
+
+  // An exception that passes through Go's frames, such as a stack overflow, leaves its runtime broken.
+  const crash = (error: unknown) => {
+    if (!go.exited) channel.send("crash", channel.inspect(error));
+    go.exited = true;
+  };
+  const resume = go._resume.bind(go);
+  // Event 0 is how Node's runner tells Go that nothing will wake it. Go then prints its goroutines and exits.
+  const dump = () => {
+    go._pendingEvent = { id: 0 };
+    if (!go.exited) resume();
+  };
+  let depth = 0;
+  const enter = (step: () => void) => {
+    depth++;
+    try {
+      step();
+      if (depth === 1 && !go.exited && go._scheduledTimeouts.size === 0 && !mayBeCalled(callbacks)) dump();
+    } catch (error) {
+      crash(error);
+    } finally {
+      depth--;
+    }
+  };
+  go._resume = () => {
+    if (!go.exited) enter(resume);
+  };
+  channel.on("dump", dump);
+  enter(() => void go.run(instance).catch(crash));
+}
+
+channel.on("prepare", (url: string) => void prepare(url));
+channel.on("start", (options: Start) => void start(options));

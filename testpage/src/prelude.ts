@@ -1,0 +1,19 @@
+// Runs in every frame before the frame's own scripts, and so holds the built-ins as they were before any test.
+import { type Channel, channelKey } from "./channel";
+import { captureConsole } from "./prelude/console";
+import { inspect } from "./prelude/inspect";
+import { watchListeners } from "./prelude/listeners";
+import { openLine } from "./prelude/line";
+
+const binding = "footlightPost";
+const post = Reflect.get(globalThis, binding) as (payload: string) => void;
+Reflect.deleteProperty(globalThis, binding);
+
+const line = openLine(post);
+captureConsole((text, isError) => {
+  line.send("console", { text, isError });
+});
+if (window === window.top) {
+  const channel: Channel = { ...line, ...watchListeners(), inspect };
+  Object.defineProperty(globalThis, channelKey, { value: channel });
+}
