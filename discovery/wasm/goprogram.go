@@ -32,7 +32,6 @@ type GoFunction struct {
 	// Name is the symbol, such as "net/http.(*Client).Do".
 	Name string
 	File string
-	// Line is that of its first instruction.
 	Line int
 	// Start and End are the offsets of its code in the module.
 	Start, End int
@@ -53,7 +52,7 @@ func (m *Module) GoProgram() (*GoProgram, error) {
 	if code.failed {
 		return nil, malformed("code")
 	}
-	table := findLineTable(memory, len(p.Functions))
+	table, raw := findLineTable(memory, len(p.Functions))
 	if table == nil {
 		return nil, errors.New("the module was not built by Go 1.21 or later")
 	}
@@ -62,11 +61,11 @@ func (m *Module) GoProgram() (*GoProgram, error) {
 	if table.Funcs[1].Entry >= 1<<blockBits {
 		shift = blockBits
 	}
-	for _, fn := range table.Funcs {
+	for entry, fn := range table.Funcs {
 		if i := fn.Entry>>shift - firstFunction; i < uint64(len(p.Functions)) {
 			f := &p.Functions[i]
-			f.Name = fn.Name
-			f.File, f.Line, _ = table.PCToLine(fn.Entry)
+			f.Name, f.Line = fn.Name, declarationLine(raw, entry)
+			f.File, _, _ = table.PCToLine(fn.Entry)
 		}
 	}
 	return p, nil
@@ -109,11 +108,11 @@ func (m *Module) memory() ([]byte, error) {
 }
 
 // findLineTable searches for the table, as no section points to it. A program's own data may hold the magic too.
-func findLineTable(memory []byte, functions int) *gosym.Table {
+func findLineTable(memory []byte, functions int) (table *gosym.Table, raw []byte) {
 	for {
 		i := bytes.Index(memory, []byte(lineTableMagic))
 		if i < 0 {
-			return nil
+			return nil, nil
 		}
 		candidate := memory[i:]
 		memory = candidate[len(lineTableMagic):]
@@ -124,7 +123,21 @@ func findLineTable(memory []byte, functions int) *gosym.Table {
 			continue
 		}
 		if table, err := gosym.NewTable(nil, gosym.NewLineTable(candidate, 0)); err == nil && len(table.Funcs) > 1 {
-			return table
+			return table, candidate
 		}
 	}
+}
+
+// declarationLine reads what debug/gosym leaves out: it has the lines of instructions only, and a function's
+// first may be anywhere in its body. The layouts are those of pcHeader, functab and _func in Go's runtime.
+func declarationLine(table []byte, entry int) int {
+	const pclnOffset, entrySize, funcOffset, startLine = 64, 8, 4, 36
+	load := func(at uint64) uint64 {
+		if at+4 > uint64(len(table)) {
+			return 0
+		}
+		return uint64(binary.LittleEndian.Uint32(table[at:]))
+	}
+	entries := load(pclnOffset)
+	return int(load(entries + load(entries+uint64(entry)*entrySize+funcOffset) + startLine))
 }

@@ -33,7 +33,6 @@ type BinaryTest struct {
 	// File is as the compiler recorded it: a path on the machine that built it, or under -trimpath
 	// an import path and the file's name.
 	File string
-	// Line is that of its first instruction.
 	Line int
 }
 

@@ -34,7 +34,7 @@ func TestFromBinary(t *testing.T) {
 		{Name: "TestExternal", File: "a_test.go", Line: 5},
 		{Name: "FuzzSeeds", File: "b_test.go", Line: 15},
 		{Name: "Example", File: "b_test.go", Line: 8},
-		{Name: "Example_second", File: "a_test.go", Line: 9}, // an empty function has code only at its end
+		{Name: "Example_second", File: "a_test.go", Line: 7},
 	}}
 	for _, flag := range []string{"-tags=", "-ldflags=-s -w", "-gcflags=-N -l", "-cover"} {
 		t.Run(flag, func(t *testing.T) {
