@@ -32,7 +32,7 @@ func (j *JUnit) Report(event results.Event) {
 
 // CouldNotRun records why the run fell short, so that its report is not read as a success.
 func (j *JUnit) CouldNotRun(err error) {
-	e := j.record.announce(tree.Node{ID: "footlight", Kind: tree.Project, Name: "footlight"})
+	e := j.record.announce(tree.Node{ID: "footlight", Kind: tree.Package, Name: "footlight"})
 	e.result = results.Result{Outcome: results.Errored, Failures: []results.Failure{{Message: err.Error()}}}
 }
 
@@ -102,7 +102,7 @@ func (j *JUnit) Write(w io.Writer) error {
 		suite := suites[holder]
 		if suite == nil {
 			suite = &junitSuite{
-				Name:      escape(holder.node.Name),
+				Name:      j.record.holderName(e),
 				Timestamp: j.began.UTC().Format("2006-01-02T15:04:05"),
 				Output:    Printable(holder.output.String()),
 			}

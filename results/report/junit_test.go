@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"footlight/discovery/tree"
 	"footlight/results/report"
 )
 
@@ -70,6 +71,14 @@ func TestJUnit(t *testing.T) {
 	got := strings.ReplaceAll(times.ReplaceAllString(mixedRun(t).junit(t), ""), "&#xA;", "\n")
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestJUnitTellsProjectsApart(t *testing.T) {
+	r := mixedRun(t)
+	r.node(tree.Project, "", "admin")
+	if got := r.junit(t); !strings.Contains(got, `<testsuite name="shop › cart"`) {
+		t.Errorf("no project in the suite's name:\n%s", got)
 	}
 }
 

@@ -13,6 +13,7 @@ type record struct {
 	entries map[tree.ID]*entry
 	// announced is in the order of the tree, as far as it was known when the run began.
 	announced []*entry
+	projects  int
 }
 
 type entry struct {
@@ -58,9 +59,23 @@ func (r *record) announce(node tree.Node) *entry {
 		e = &entry{}
 		r.entries[node.ID] = e
 		r.announced = append(r.announced, e)
+		if node.Kind == tree.Project {
+			r.projects++
+		}
 	}
 	e.node, e.parent = node, r.entries[node.Parent]
 	return e
+}
+
+// holderName names the entry's holder, with its project if the run has several: each may have a package of that name.
+func (r *record) holderName(e *entry) string {
+	holder := e.holder()
+	for above := holder.parent; above != nil && r.projects > 1; above = above.parent {
+		if above.node.Kind == tree.Project {
+			return oneLine(above.node.Name + " › " + holder.node.Name)
+		}
+	}
+	return oneLine(holder.node.Name)
 }
 
 func (e *entry) isTest() bool {
@@ -95,7 +110,7 @@ func (e *entry) causeAbove() (results.Failure, bool) {
 	return results.Failure{}, false
 }
 
-// borrowedCause explains a bad outcome that is only the echo of another node's, or of a cancellation.
+// borrowedCause explains a bad outcome that is only the echo of another node's, or of the run's own end.
 // It is empty when the entry is itself where something went wrong.
 func (e *entry) borrowedCause() string {
 	if len(e.result.Failures) > 0 {
@@ -109,6 +124,8 @@ func (e *entry) borrowedCause() string {
 		return "a test inside it did not pass"
 	case e.result.Outcome == results.Aborted:
 		return "the run was cancelled"
+	case e.result.Outcome == results.Errored && !e.started:
+		return "it could not be run"
 	}
 	return ""
 }

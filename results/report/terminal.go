@@ -113,11 +113,11 @@ func label(outcome results.Outcome) string {
 }
 
 func (t *Terminal) fullTitle(e *entry) string {
-	holder := e.holder()
-	if holder == e {
-		return oneLine(e.node.Name)
+	holder := t.record.holderName(e)
+	if e.holder() == e {
+		return holder
 	}
-	return t.screen.faint(oneLine(holder.node.Name)+" ›") + " " + oneLine(e.title())
+	return t.screen.faint(holder+" ›") + " " + oneLine(e.title())
 }
 
 func (t *Terminal) tally() string {
