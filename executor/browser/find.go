@@ -78,13 +78,14 @@ func otherToolsChoice() []string {
 }
 
 func (s system) notFound(name string, headed bool) error {
-	missing, install := "no Chromium, Chrome or Edge", ""
+	missing := "no Chromium, Chrome or Edge"
 	if name != "" {
 		missing = "no " + name
 	}
 	if headed {
 		missing += " that can show a window"
 	}
+	var install string
 	switch {
 	case name == "edge":
 		install = "it from https://www.microsoft.com/edge"
