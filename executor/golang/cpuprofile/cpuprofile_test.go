@@ -88,13 +88,12 @@ func TestPprofShowsGoNamesAndLines(t *testing.T) {
 			check(t, os.WriteFile(path, out.Bytes(), 0o600))
 
 			top := runGo(t, nil, "tool", "pprof", "-top", "-lines", "-nodefraction=0", path)
-			t.Log(top)
 			for _, want := range []string{
 				`/spin\.\(\*wheel\[.+\]\)\.spin .*/spin_test\.go:11\b`,
 				`/spin\.TestSpin .*/spin_test\.go:17\b`,
 			} {
 				if !regexp.MustCompile(want).MatchString(top) {
-					t.Errorf("no line matches %s", want)
+					t.Errorf("no line matches %s in:\n%s", want, top)
 				}
 			}
 		})
@@ -121,11 +120,11 @@ func TestTimeGoesToStacksOnce(t *testing.T) {
 	check(t, err)
 	var got []string
 	for _, sample := range p.Sample {
-		line := fmt.Sprint(sample.Value)
+		words := []string{fmt.Sprint(sample.Value)}
 		for _, location := range sample.Location {
-			line += " " + location.Line[0].Function.Name
+			words = append(words, location.Line[0].Function.Name)
 		}
-		got = append(got, line)
+		got = append(got, strings.Join(words, " "))
 	}
 	if diff := cmp.Diff([]string{"[2 30000] outer", "[2 10000] (anonymous) outer"}, got); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
