@@ -242,5 +242,8 @@ func (f *Files) forget(root string) {
 
 // differing returns the names that are in only one of two sorted lists.
 func differing(a, b []string) []string {
+	if slices.Equal(a, b) {
+		return nil
+	}
 	return slices.DeleteFunc(slices.Concat(a, b), func(name string) bool { return has(a, name) && has(b, name) })
 }

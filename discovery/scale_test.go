@@ -26,6 +26,23 @@ func tenTests(file int) string {
 	return text.String()
 }
 
+func BenchmarkSmallPackage(b *testing.B) {
+	f := newFixture(b, oneTest).scan()
+	b.Run("scan", func(b *testing.B) {
+		for b.Loop() {
+			f.scan()
+		}
+	})
+	b.Run("refresh", func(b *testing.B) { f.benchmarkRefresh(b, "cart") })
+}
+
+func (f *fixture) benchmarkRefresh(b *testing.B, name string) {
+	include := []tree.ID{f.node(name).ID}
+	for b.Loop() {
+		f.must(f.Refresh(b.Context(), include))
+	}
+}
+
 func BenchmarkLargeWorkspace(b *testing.B) {
 	f := largeFixture(b).scan()
 	b.Run("scan", func(b *testing.B) {
@@ -43,10 +60,5 @@ func BenchmarkLargeWorkspace(b *testing.B) {
 			f.edit("p0/f0_test.go", fmt.Sprintf("// %d\n\n%s", i, tenTests(0)))
 		}
 	})
-	b.Run("refresh of a package", func(b *testing.B) {
-		include := []tree.ID{f.node("p1").ID}
-		for b.Loop() {
-			f.must(f.Refresh(b.Context(), include))
-		}
-	})
+	b.Run("refresh", func(b *testing.B) { f.benchmarkRefresh(b, "p1") })
 }

@@ -2,6 +2,7 @@ package discovery_test
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"footlight/discovery"
@@ -62,6 +63,13 @@ TEST Cycle
 	equal(t, "example.com/shop/direct", f.node("direct").Key)
 	equal(t, f.path("direct"), f.node("direct").Unit.Path)
 	equal(t, f.dir, f.node("direct").Unit.Project.Dir)
+}
+
+func TestConstraintInAFileSavedOnWindows(t *testing.T) {
+	f := newFixture(t, "-- go.mod --\nmodule example.com/shop\r\n")
+	f.writeBytes("cart/a_test.go", []byte("\uFEFF"+strings.ReplaceAll(source("JSTEST A"), "\n", "\r\n")))
+	f.scan().expect("cart > TestA")
+	equal(t, 7, f.node("TestA").Line)
 }
 
 func TestFollowsDependencies(t *testing.T) {

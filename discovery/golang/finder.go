@@ -11,12 +11,8 @@ import (
 	"slices"
 
 	"footlight/discovery"
-	"footlight/discovery/golang/gotests"
 	"footlight/discovery/tree"
 )
-
-// Rewrite returns go test's spelling of one subtest name.
-func Rewrite(name string) string { return gotests.Rewrite(name) }
 
 // A pass has two steps. A survey decides which projects and units there are, and is skipped when
 // no edit can have changed that. Then each unit whose files have changed lists its tests again.

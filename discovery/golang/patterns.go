@@ -88,7 +88,7 @@ func (s *survey) expand(ctx context.Context, p pattern) ([]pkg, error) {
 		if start := s.modules.of(root); start.path != "" {
 			candidates = slices.DeleteFunc(candidates, func(c pkg) bool { return c.module.buildList != start.buildList })
 		}
-	case slices.ContainsFunc(main.main, func(m *module) bool { return p.reaches(m) }):
+	case slices.ContainsFunc(main.main, p.reaches):
 		for _, m := range main.main {
 			if rest, inside := strings.CutPrefix(p.stem+"/", m.path+"/"); inside {
 				add(filepath.Join(m.dir, rest), s.own)
