@@ -22,6 +22,10 @@ import (
 // compile builds a package's test binary, and meanwhile asks `go` for all else that the program needs.
 func (t *Toolchain) compile(ctx context.Context, job executor.Job) (executor.Program, error) {
 	dir := job.Units[0].Unit.Path
+	from, target := dir, "."
+	if !isWithin(job.Project.Dir, dir) {
+		from, target = job.Project.Dir, dir // a dependency is built with its user's versions
+	}
 	var (
 		module    *wasm.Module
 		installed installation
@@ -29,15 +33,15 @@ func (t *Toolchain) compile(ctx context.Context, job executor.Job) (executor.Pro
 		group     errgroup.Group
 	)
 	group.Go(func() (err error) {
-		if installed, err = t.installations.find(ctx, job.Project, dir); err == nil && job.Kept {
-			inputs, err = listInputs(ctx, job.Project, dir, installed)
+		if installed, err = t.installations.find(ctx, job.Project, from); err == nil && job.Kept {
+			inputs, err = listInputs(ctx, job.Project, from, target, installed)
 		}
 		return err
 	})
-	module, err := buildTests(ctx, job, dir)
+	module, err := buildTests(ctx, job, from, target)
 	askErr := group.Wait()
 	if failed, ok := errors.AsType[*goError](err); ok {
-		return nil, &executor.BuildError{Failures: compileFailures(failed.stderr, dir)}
+		return nil, &executor.BuildError{Failures: compileFailures(failed.stderr, from)}
 	}
 	if askErr != nil {
 		return nil, askErr
@@ -54,7 +58,7 @@ func (t *Toolchain) compile(ctx context.Context, job executor.Job) (executor.Pro
 	return p, nil
 }
 
-func buildTests(ctx context.Context, job executor.Job, dir string) (*wasm.Module, error) {
+func buildTests(ctx context.Context, job executor.Job, dir, target string) (*wasm.Module, error) {
 	work, err := job.TempDir()
 	if err != nil {
 		return nil, err
@@ -66,7 +70,7 @@ func buildTests(ctx context.Context, job executor.Job, dir string) (*wasm.Module
 		env = append(env, "GOGC=off", "GOMEMLIMIT=1GiB")
 	}
 	binary := filepath.Join(work, "test.wasm")
-	args := slices.Concat([]string{"test", "-c", "-vet=off", "-o", binary}, job.Project.BuildFlags, []string{"."})
+	args := slices.Concat([]string{"test", "-c", "-vet=off", "-o", binary}, job.Project.BuildFlags, []string{target})
 	if _, err := runGo(ctx, job.Project, dir, env, args...); err != nil {
 		return nil, err
 	}
@@ -88,9 +92,9 @@ type listedPackage struct {
 }
 
 // listInputs returns what can change a package's test binary. Folders stand for the files that may appear in them.
-func listInputs(ctx context.Context, settings *project.Project, dir string, installed installation) ([]string, error) {
+func listInputs(ctx context.Context, settings *project.Project, dir, target string, installed installation) ([]string, error) {
 	const fields = "-json=Dir,Standard,Module,GoFiles,IgnoredGoFiles,SFiles,EmbedFiles"
-	args := slices.Concat([]string{"list", "-e", "-deps", "-test", fields}, settings.BuildFlags, []string{"."})
+	args := slices.Concat([]string{"list", "-e", "-deps", "-test", fields}, settings.BuildFlags, []string{target})
 	output, err := runGo(ctx, settings, dir, nil, args...)
 	if err != nil {
 		return nil, err

@@ -3,7 +3,6 @@ package golang
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"footlight/executor"
 	"footlight/results"
@@ -77,13 +76,10 @@ func (t *translator) locateHang(timeout *executor.Timeout, dump string) {
 
 // blocked returns a failure with the stack of the test that waits in its own code, and not for a subtest or its turn.
 func (t *translator) blocked(message string, death death) results.Failure {
-	calls := func(stack []call, prefixes ...string) bool {
-		return slices.ContainsFunc(stack, func(c call) bool {
-			return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(c.function, prefix) })
-		})
-	}
+	isTest := func(c call) bool { return c.function == "testing.tRunner" || c.function == "testing.runExample" }
+	yields := func(c call) bool { return c.function == "testing.(*T).Run" || c.function == "testing.(*T).Parallel" }
 	for _, stack := range death.goroutines {
-		if calls(stack, "testing.") && !calls(stack, "testing.(*T).Run", "testing.(*T).Parallel") {
+		if slices.ContainsFunc(stack, isTest) && !slices.ContainsFunc(stack, yields) {
 			if failure := t.sources.failure(message, stack); failure.Path != "" {
 				return failure
 			}

@@ -11,6 +11,8 @@ type frame struct {
 	verb, name string
 	// detail follows a verdict: an Example's output, and what was wanted.
 	detail string
+	// text is a verdict as it was written.
+	text string
 }
 
 // parseFrame reads a whole write, and not a line: text that a test prints in pieces or logs is never a frame.
@@ -26,7 +28,7 @@ func parseFrame(write string) (frame, bool) {
 	// Names have no spaces: go test rewrites them.
 	switch fields := strings.Fields(line); {
 	case len(fields) == 4 && fields[0] == "---" && (fields[1] == "PASS:" || fields[1] == "FAIL:" || fields[1] == "SKIP:"):
-		return frame{verb: strings.TrimSuffix(fields[1], ":"), name: fields[2], detail: detail}, true
+		return frame{verb: strings.TrimSuffix(fields[1], ":"), name: fields[2], detail: detail, text: rest}, true
 	case detail != "" || len(fields) < 2 || fields[0] != "===":
 	case len(fields) == 2 && fields[1] == "NAME":
 		return frame{verb: "NAME"}, true

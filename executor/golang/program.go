@@ -57,8 +57,9 @@ func (p *program) routes(page *executor.Page) *http.ServeMux {
 // Load has the page compile the binary. The document is the same for all programs of one Go.
 func (p *program) Load(ctx context.Context, page *executor.Page) error {
 	page.Serve(p.routes(page))
-	head := fmt.Sprintf(`<!doctype html><html><head><title>Footlight</title><link rel="icon" href="data:,">`+
-		`<script src="%s"></script><script src="%s"></script></head><body>`, p.supportURL(), bridgeURL)
+	// The scripts are in the body, as in wasmbrowsertest's page: go-app mounts itself on the first element there.
+	head := fmt.Sprintf(`<!doctype html><html><head><title>Footlight</title><link rel="icon" href="data:,"></head>`+
+		`<body><script src="%s"></script><script src="%s"></script>`, p.supportURL(), bridgeURL)
 	if err := page.Open(ctx, executor.Document{Path: "/", Head: head}); err != nil {
 		return err
 	}
@@ -97,7 +98,8 @@ func (p *program) start(ctx context.Context, page *executor.Page, run invocation
 	page.Begin("")
 	return page.Send(ctx, "start", map[string]any{
 		"url": p.url, "argv": argv, "env": env, "dir": filepath.ToSlash(p.dir), "files": filesURL,
-		"pid": os.Getpid(), "ppid": os.Getppid(), "uid": os.Getuid(), "gid": os.Getgid(),
+		"inProcessHTTP": p.inProcessHTTP(env),
+		"pid":           os.Getpid(), "ppid": os.Getppid(), "uid": os.Getuid(), "gid": os.Getgid(),
 	})
 }
 

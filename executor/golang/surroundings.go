@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -28,6 +29,15 @@ func (p *program) environment(temp string) map[string]string {
 		env["GOTMPDIR"] = env["TMPDIR"] // t.TempDir prefers it
 	}
 	return env
+}
+
+// inProcessHTTP reports whether net/http should use Go's own in-memory network and not the browser's fetch.
+// Go decides that once, at start. An httptest server listens on the former, where fetch can never reach it.
+func (p *program) inProcessHTTP(env map[string]string) bool {
+	if choice := env["FOOTLIGHT_GO_HTTP"]; choice != "" {
+		return choice == "memory"
+	}
+	return bytes.Contains(p.module.Bytes, []byte("net/http/httptest.newLocalListener"))
 }
 
 // startupSize is what one string takes of the room: itself, terminated and aligned, and its pointer.

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"footlight/discovery/golang/gotests"
 	"footlight/discovery/tree"
 	"footlight/executor"
 	"footlight/results"
@@ -36,6 +37,7 @@ type translator struct {
 type test struct {
 	node     tree.Node
 	parent   *test
+	parallel bool
 	paused   bool
 	since    time.Time
 	log      testLog
@@ -104,7 +106,8 @@ func (t *translator) takeFrame(f frame, at time.Time) bool {
 			t.current = named
 		}
 	case f.name == "":
-		if len(t.open) > len(t.decided) {
+		// Only a parallel test's verdict can come right before the binary's: any other is followed by NAME.
+		if len(t.open) > len(t.decided) || len(t.decided) > 0 && !t.decided[len(t.decided)-1].parallel {
 			return false
 		}
 		t.confirm()
@@ -135,6 +138,9 @@ func (t *translator) begin(name string, at time.Time) bool {
 	node := tree.Node{ID: t.unit.Child(name, 0), Parent: t.unit, Kind: tree.Test, Name: name, Key: name}
 	if parent != nil {
 		node.Parent, node.Name = parent.node.ID, name[len(parent.node.Key)+1:]
+		// Only the rewritten name is printed. Where the user has spelled it in the title filter, that is kept.
+		title := t.attempt.Title[strings.LastIndexByte(t.attempt.Title, '/')+1:]
+		node.Name = strings.Replace(node.Name, gotests.Rewrite(title), title, 1)
 		node.Location = tree.Location{Path: parent.node.Path, Line: parent.node.Line, Column: parent.node.Column}
 	} else if t.topLevel != nil || strings.Contains(name, "/") || strings.HasPrefix(name, "Benchmark") {
 		return false
@@ -162,7 +168,7 @@ func (t *translator) resume(running *test, at time.Time) {
 }
 
 func (t *translator) pause(running *test) {
-	running.paused, t.current = true, running.parent
+	running.parallel, running.paused, t.current = true, true, running.parent
 	t.stop(running)
 }
 
@@ -177,6 +183,9 @@ func (t *translator) stop(running *test) {
 func (t *translator) decide(ended *test, verdict frame, at time.Time) {
 	if verdict.verb != "FAIL" {
 		t.confirmExcept(ended)
+	}
+	if ended.verdict.verb != "" {
+		t.attempt.Output(ended.node.ID, ended.verdict.text)
 	}
 	if !slices.Contains(t.decided, ended) {
 		t.decided = append(t.decided, ended)

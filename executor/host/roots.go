@@ -77,15 +77,15 @@ func (r *Roots) Check(name string, want Access, follow bool) error {
 			return nil
 		}
 	}
-	if want == Look && r.leadsIn(actual) {
+	if want == Look && r.LeadsIn(actual) {
 		return nil
 	}
 	return &Refusal{Path: name, Reason: reason}
 }
 
-// leadsIn reports whether a path is an ancestor of a root.
-func (r *Roots) leadsIn(actual string) bool {
-	return slices.ContainsFunc(r.ways, func(way string) bool { _, ok := within(actual, way); return ok })
+// LeadsIn reports whether a path is spelled as an ancestor of a root.
+func (r *Roots) LeadsIn(name string) bool {
+	return slices.ContainsFunc(r.ways, func(way string) bool { _, ok := within(name, way); return ok })
 }
 
 func within(dir, name string) (rel string, ok bool) {

@@ -27,6 +27,7 @@ interface Start extends Identity {
 
 const channel = pageChannel();
 const encode = btoa.bind(window);
+const later = queueMicrotask.bind(window);
 const pageLoaded = new Promise((resolve) => {
   addEventListener("load", resolve);
 });
@@ -97,23 +98,26 @@ function supervise(go: Go, instance: WebAssembly.Instance, mayBeCalled: (callbac
     go._pendingEvent = { id: 0 };
     if (!go.exited) resume();
   };
-  let depth = 0;
-  const enter = (step: () => void) => {
-    depth++;
-    try {
-      step();
-      if (depth === 1 && !go.exited && go._scheduledTimeouts.size === 0 && !mayBeCalled(callbacks)) dump();
-    } catch (error) {
-      crash(error);
-    } finally {
-      depth--;
-    }
+  // As a microtask, this runs once the program has handed control back for good.
+  let started = false;
+  const checkForDeadlock = () => {
+    if (started && !go.exited && go._scheduledTimeouts.size === 0 && !mayBeCalled(callbacks)) dump();
   };
   go._resume = () => {
-    if (!go.exited) enter(resume);
+    try {
+      if (!go.exited) resume();
+    } catch (error) {
+      crash(error);
+    }
+    later(checkForDeadlock);
   };
   channel.on("dump", dump);
-  enter(() => void go.run(instance).catch(crash));
+  go.run(instance).catch(crash);
+  // After the microtask in which run would report a crash.
+  later(() => {
+    started = true;
+    checkForDeadlock();
+  });
 }
 
 channel.on("prepare", (url: string) => void prepare(url));

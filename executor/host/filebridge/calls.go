@@ -67,6 +67,10 @@ func (b *Bridge) open(call *request) (any, error) {
 		access = host.Write
 	}
 	name, err := b.path(call, 0, access, true)
+	// Go opens a folder to be able to change back to it. For one that only leads to a root, it gets nothing to read.
+	if err != nil && asked == 0 && b.roots.LeadsIn(name) {
+		name, err = os.DevNull, nil
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ export interface Identity {
   ppid: number;
   uid: number;
   gid: number;
+  inProcessHTTP: boolean;
 }
 
 type Callback = (error: Error | null, value?: unknown) => void;
@@ -107,6 +108,8 @@ function fileSystem(line: FileLine, writeStream: (fd: number, bytes: Uint8Array)
 export function nodeGlobals(line: FileLine, dir: string, identity: Identity, writeStream: (fd: number, bytes: Uint8Array) => void) {
   let mask = 0o022;
   const process = {
+    // Package net/http leaves fetch alone when it believes that it runs in Node.
+    argv0: identity.inProcessHTTP ? "node" : "footlight",
     pid: identity.pid,
     ppid: identity.ppid,
     getuid: () => identity.uid,
