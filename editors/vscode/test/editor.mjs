@@ -1,13 +1,14 @@
 // Drives VS Code as a user does. Every method waits for what it needs to be on screen.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cp, mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { cp, mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { chromium } from "playwright-core";
 import { startCodeServer } from "./code-server.mjs";
 
 const root = path.join(import.meta.dirname, "../../..");
+// Long enough for a first Go build with an empty cache.
 const timeout = 120_000;
 
 const quietSettings = {
@@ -17,6 +18,8 @@ const quietSettings = {
   "chat.disableAIFeatures": true,
   "typescript.disableAutomaticTypeAcquisition": true,
   "editor.minimap.enabled": false,
+  "terminal.integrated.gpuAcceleration": "off",
+  "remote.autoForwardPorts": false,
   "files.autoSave": "off",
   "security.workspace.trust.startupPrompt": "never",
   "testing.automaticallyOpenTestResults": "neverOpen",
@@ -52,7 +55,7 @@ class Editor {
     this.server = await startCodeServer(this.path("home"), options);
     const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
     this.browser = await chromium.launch({ executablePath });
-    this.page = await this.browser.newPage({ viewport: { width: 1280, height: 760 }, colorScheme: "dark" });
+    this.page = await this.browser.newPage({ viewport: { width: 1280, height: 760 } });
     this.page.setDefaultTimeout(timeout);
     const query = new URLSearchParams(copies.length === 1 ? { folder: copies[0] } : { workspace });
     await this.page.goto(`${this.server.url}?${query}`);
@@ -70,6 +73,13 @@ class Editor {
     return path.join(this.dir, file);
   }
 
+  /** Changes a file on disk, behind the editor's back. */
+  async replace(file, from, to) {
+    const text = await readFile(this.path(file), "utf8");
+    assert.ok(text.includes(from), `${file} does not hold ${from}`);
+    await writeFile(this.path(file), text.split(from).join(to));
+  }
+
   /** Waits for an element, which may be narrowed by its text. */
   async see(selector, hasText) {
     const element = this.page.locator(selector, { hasText }).first();
@@ -80,6 +90,12 @@ class Editor {
   /** Runs a command by its title in the palette. */
   async command(title) {
     await this.#pick(`>${title}`, title);
+  }
+
+  /** Chooses from the open context menu, by keyboard: a menu ignores the mouse for its first moments. */
+  async menu(label) {
+    await (await this.see(".monaco-menu .action-menu-item", label)).hover();
+    await this.page.keyboard.press("Enter");
   }
 
   async openFile(name) {
@@ -104,11 +120,26 @@ class Editor {
     await this.page.keyboard.insertText(text);
   }
 
-  /** The explorer's row for a test, once its ancestors are expanded. */
+  /** Waits for the gutter to show a state beside the line that holds `text`. */
+  seeGlyph(text, state) {
+    return this.#seeBeside(text, `.testing-run-glyph.codicon-testing-${state}-icon`);
+  }
+
+  /** Waits for a failure's message at the end of the line that holds `text`. */
+  seeMessage(text, message) {
+    return this.#seeBeside(text, ".test-error-content-widget", message);
+  }
+
+  async #seeBeside(text, selector, content = "") {
+    const found = await this.page.waitForFunction(findBeside, { text, selector, content });
+    return found.asElement();
+  }
+
+  /** The explorer's row for a test, once its ancestors are expanded. After a run, its label ends with a duration. */
   row(name) {
-    return this.page
-      .locator(".test-explorer .monaco-list-row")
-      .filter({ has: this.page.locator(".label").getByText(name, { exact: true }) });
+    const literal = name.replace(/\W/g, "\\$&");
+    const label = this.page.locator(".label", { hasText: new RegExp(`^${literal}([\\d.]+m?s)?$`) });
+    return this.page.locator(".test-explorer .monaco-list-row").filter({ has: label });
   }
 
   /** Expands rows, each in turn. */
@@ -158,7 +189,19 @@ function drawTree() {
     .map((row) => {
       const state = row.querySelector(".computed-state")?.className.match(/codicon-(?:testing-)?([a-z]+)/)?.[1];
       const indent = "  ".repeat(row.ariaLevel - 1);
-      return indent + row.querySelector(".label").textContent + (state && state !== "unset" ? ` (${state})` : "");
+      const name = row.querySelector(".label").textContent.replace(/[\d.]+m?s$/, "");
+      return indent + name + (state && state !== "unset" ? ` (${state})` : "");
     })
     .join("\n");
+}
+
+/** Runs in the page. The editor draws glyphs and messages in layers of their own, so only position ties them to a line. */
+function findBeside({ text, selector, content }) {
+  const holds = (element, part) => element.textContent.replace(/\s/g, " ").includes(part);
+  const line = [...document.querySelectorAll(".editor-instance .view-line")].find((each) => holds(each, text));
+  const row = line?.getBoundingClientRect();
+  return [...document.querySelectorAll(selector)].find((element) => {
+    const { top, height } = element.getBoundingClientRect();
+    return row && holds(element, content) && Math.abs(top + height / 2 - (row.top + row.height / 2)) < row.height / 2;
+  });
 }

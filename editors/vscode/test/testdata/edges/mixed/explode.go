@@ -1,0 +1,5 @@
+package mixed
+
+func explode() {
+	panic("out of tea")
+}
