@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -208,8 +209,8 @@ func (p *Page) reusable() bool {
 // finish ends the program's use of the page.
 func (p *Page) finish() {
 	p.Serve(http.NotFoundHandler())
-	for i := len(p.cleanups) - 1; i >= 0; i-- {
-		p.cleanups[i]()
+	for _, cleanup := range slices.Backward(p.cleanups) {
+		cleanup()
 	}
 	p.cleanups = nil
 }

@@ -123,6 +123,11 @@ func (s session) post(ctx context.Context, method string, params any) error {
 	return err
 }
 
+// drop is post without even waiting for the pipe, for a command that no longer matters if the browser is lost.
+func (s session) drop(method string, params any) {
+	go func() { _ = s.post(context.Background(), method, params) }()
+}
+
 func (s session) send(ctx context.Context, method string, params any, reply chan *cdproto.Message) (int64, error) {
 	encoded, err := jsonv2.Marshal(params, chromedp.DefaultMarshalOptions)
 	if err != nil {

@@ -103,8 +103,7 @@ func (t *Tab) receive(message *cdproto.Message) {
 	case page.WindowOpen.Method:
 		t.popups.Store(true)
 	case page.JavascriptDialogOpening.Method:
-		// The command ends with the connection, and a dialog that is gone needs no answer.
-		go t.page.post(context.Background(), page.CommandHandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true}) //nolint:errcheck
+		t.page.drop(page.CommandHandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
 	}
 }
 
@@ -170,6 +169,5 @@ func (t *Tab) Close() {
 	if t.page.id != "" {
 		t.page.conn.listen(t.page.id, nil)
 	}
-	// The command ends with the connection, and a lost browser has no tab to close.
-	go t.browser.post(context.Background(), target.CommandDisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: t.context}) //nolint:errcheck
+	t.browser.drop(target.CommandDisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: t.context})
 }

@@ -88,9 +88,11 @@ func (p *program) roots(temp string, args []string) *host.Roots {
 		{Path: p.installed.GOROOT, Access: host.Read, Plain: true},
 		{Path: p.installed.GOMODCACHE, Access: host.Read, Plain: true},
 	}
-	// Where package time looks for time zones.
-	for _, zones := range []string{"/usr/share/zoneinfo", "/usr/share/lib/zoneinfo", "/usr/lib/locale/TZ", "/etc/zoneinfo"} {
-		roots = append(roots, host.Root{Path: zones, Access: host.Read})
+	// Devices that tell nothing, and where package time looks for time zones.
+	for _, public := range []string{
+		"/dev/zero", "/dev/urandom", "/usr/share/zoneinfo", "/usr/share/lib/zoneinfo", "/usr/lib/locale/TZ", "/etc/zoneinfo",
+	} {
+		roots = append(roots, host.Root{Path: public, Access: host.Read})
 	}
 	for _, path := range namedPaths(args, p.dir) {
 		// Naming a key gives it away; naming its folder does not.

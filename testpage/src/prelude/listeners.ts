@@ -19,13 +19,13 @@ export function watchListeners(): Pick<Channel, "expects" | "harness"> {
       },
     });
   };
-  const { addEventListener } = window;
+  const listen = window.addEventListener.bind(window);
   observe("addEventListener", (set, [type, listener, options]) => {
     if (inHarness) return;
     set.add(listener);
     const { once, signal } = (typeof options === "object" ? (options ?? {}) : {}) as AddEventListenerOptions;
     const forget = () => set.delete(listener);
-    if (once) Reflect.apply(addEventListener, window, [type, forget, { once }]);
+    if (once) listen(type as string, forget, { once });
     if (signal) signal.addEventListener("abort", forget);
   });
   observe("removeEventListener", (set, [, listener]) => set.delete(listener));
