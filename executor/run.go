@@ -71,7 +71,9 @@ func (r *run) reportUnlisted() error {
 		result.Failures[0].Location = node.Location
 		r.ledger.Finish(node.ID, result)
 		r.ledger.Abandon(node.ID, results.Result{Outcome: results.Errored})
-		unlisted = append(unlisted, errors.New(node.Error))
+		if !node.BuildFailed {
+			unlisted = append(unlisted, errors.New(node.Error))
+		}
 	}
 	return errors.Join(unlisted...)
 }

@@ -26,6 +26,8 @@ type Project struct {
 	BuildFlags []string
 	// BrowserFlags are added to the browser's command line.
 	BrowserFlags []string
+	// Page is set for a script project.
+	Page *Page
 }
 
 // Unit is what is built as one and runs in one page: a Go package, a test file or a compiled output.

@@ -52,6 +52,8 @@ type Node struct {
 	Unit *project.Unit
 	// Error says why the node's tests cannot be listed or run, such as a bad config.
 	Error string
+	// BuildFailed is set when the error is that of the project's own build: a failure of the run, not of its set-up.
+	BuildFailed bool
 	// Unresolved marks a project whose tests are known only after its code is trusted.
 	Unresolved bool
 	// Open marks a node that may register children that discovery could not name.
