@@ -11,6 +11,9 @@
 //		is exits, but stops the program once a line of its stdout contains TEXT. HOW is INT, TERM or close (its stdout).
 //	empty DIR
 //		checks that a folder has nothing in it.
+//	packages NAME[=ALIAS]...
+//		links npm packages of the checkout into ./node_modules, in place of any that are there. ALIAS is the name under
+//		which package.json installs another version.
 //
 // A script that needs a browser starts with `[!browser] skip 'no browser'`, which fails instead under CI=true.
 // With UPDATE_SCRIPTS=1, a cmp that fails rewrites the script's expected file.
@@ -33,6 +36,8 @@ import (
 func Run(t *testing.T, dir string) {
 	browserPath, noBrowser := browser.Find("", false)
 	shared := goSettings(t)
+	nodeModules := filepath.Join(filepath.Dir(shared["GOMOD"]), "node_modules")
+	delete(shared, "GOMOD")
 	shared["FOOTLIGHT_BROWSER"] = browserPath
 	shared["HOME"] = os.Getenv("HOME")
 	testscript.Run(t, testscript.Params{
@@ -41,10 +46,11 @@ func Run(t *testing.T, dir string) {
 		RequireUniqueNames:  true,
 		UpdateScripts:       os.Getenv("UPDATE_SCRIPTS") == "1",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits":   command(2, exits),
-			"picture": command(1, picture),
-			"stop-at": command(4, stopAt),
-			"empty":   command(1, empty),
+			"exits":    command(2, exits),
+			"picture":  command(1, picture),
+			"stop-at":  command(4, stopAt),
+			"empty":    command(1, empty),
+			"packages": command(1, packages(nodeModules)),
 		},
 		Setup: func(env *testscript.Env) error {
 			for name, value := range shared {
@@ -68,7 +74,7 @@ func Run(t *testing.T, dir string) {
 
 // goSettings lets scripts share the user's caches, without which each would compile the standard library.
 func goSettings(t *testing.T) map[string]string {
-	out, err := exec.CommandContext(t.Context(), "go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOPATH", "GOPROXY", "GOSUMDB", "GONOSUMDB").Output()
+	out, err := exec.CommandContext(t.Context(), "go", "env", "-json", "GOMOD", "GOCACHE", "GOMODCACHE", "GOPATH", "GOPROXY", "GOSUMDB", "GONOSUMDB").Output()
 	if err != nil {
 		t.Fatalf("go env: %v", err)
 	}
