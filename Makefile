@@ -16,7 +16,7 @@ vsix:
 	"$(WITH)" npm-packages -- node editors/vscode/pack.mjs
 
 bench: build
-	"$(WITH)" chromium npm-packages -- go run ./bench $(ARGS)
+	"$(WITH)" chromium node-22 -- go run ./bench $(ARGS)
 
 test: lint types test-go test-vscode
 

@@ -5,22 +5,32 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
 	"strconv"
 	"strings"
 	"time"
 
 	"footlight/adapter/lspclient"
-	"footlight/executor/process"
+	"footlight/discovery/process"
 )
 
 // cli is `footlight run`, from the start of its process to the end.
 func (l *lab) cli(dir string, args ...string) contender {
-	return contender{"Footlight", func(ctx context.Context) (sample, error) {
-		return timed(l.command(ctx, dir, l.footlight, append([]string{"run", "--json"}, args...)...), endCounts)
-	}}
+	return l.program("Footlight", dir, endCounts, append([]string{l.footlight, "run", "--json"}, args...)...)
+}
+
+func (l *lab) list(dir string) contender {
+	listed := func(stdout []byte) counts {
+		found := counts{}
+		for line := range bytes.Lines(stdout) {
+			var node struct{ Kind string }
+			if json.Unmarshal(line, &node) == nil && node.Kind == "test" {
+				found["listed"]++
+			}
+		}
+		return found
+	}
+	return l.program("Footlight", dir, listed, l.footlight, "list", "--json")
 }
 
 func endCounts(stdout []byte) counts {
@@ -36,32 +46,18 @@ func endCounts(stdout []byte) counts {
 // editor is `footlight lsp` with a folder open and its tests listed.
 type editor struct {
 	*lspclient.Client
-	server *exec.Cmd
-	input  io.Closer
+	server *os.Process
 }
 
 // inEditor measures with an editor that is closed afterwards.
 func (l *lab) inEditor(ctx context.Context, dir string, measure func(*editor) (figures, error)) (figures, error) {
 	// The server outlives ctx, so that after Ctrl-C it still ends its own browser.
-	server := l.command(context.WithoutCancel(ctx), dir, l.footlight, "lsp")
-	server.Stderr = os.Stderr
-	input, err := server.StdinPipe()
+	server, err := startResident(l.command(context.WithoutCancel(ctx), dir, l.footlight, "lsp"))
 	if err != nil {
 		return figures{}, err
 	}
-	output, err := server.StdoutPipe()
-	if err != nil {
-		return figures{}, err
-	}
-	if err := server.Start(); err != nil {
-		return figures{}, err
-	}
-	stdio := struct {
-		io.Reader
-		io.WriteCloser
-	}{output, input}
-	e := &editor{lspclient.Connect(ctx, stdio), server, input}
-	defer e.close()
+	defer server.end()
+	e := &editor{lspclient.Connect(ctx, server), server.cmd.Process}
 	if err := e.Initialize(ctx, lspclient.Explorer(dir)); err != nil {
 		return figures{}, err
 	}
@@ -69,15 +65,6 @@ func (l *lab) inEditor(ctx context.Context, dir string, measure func(*editor) (f
 		return figures{}, err
 	}
 	return measure(e)
-}
-
-func (e *editor) close() {
-	stuck := time.AfterFunc(10*time.Second, func() { _ = process.KillGroup(e.server.Process) })
-	defer stuck.Stop()
-	_ = e.input.Close() // The server may have ended already, which Wait reports.
-	if err := e.server.Wait(); err != nil {
-		fmt.Fprintln(os.Stderr, "bench: the language server:", err)
-	}
 }
 
 // runAll is a click on "Run Tests", from the request to its reply.
@@ -110,7 +97,7 @@ func (e *editor) idle(ctx context.Context, work string, limitMB float64) (figure
 		if _, err := fmt.Sscan(line, &pid, &parent, &kibibytes); err != nil {
 			return figures{}, fmt.Errorf("reading %q from ps: %w", line, err)
 		}
-		switch e.server.Process.Pid {
+		switch e.server.Pid {
 		case pid:
 			residentMB = float64(kibibytes) * 1024 / 1e6
 		case parent:
@@ -118,7 +105,7 @@ func (e *editor) idle(ctx context.Context, work string, limitMB float64) (figure
 		}
 	}
 	if residentMB == 0 {
-		return figures{}, fmt.Errorf("the server, process %d, is not running", e.server.Process.Pid)
+		return figures{}, fmt.Errorf("the server, process %d, is not running", e.server.Pid)
 	}
 	return figures{
 		work:      work,

@@ -94,8 +94,8 @@ func inGoPackage(measure func(context.Context, goSetting) (figures, error)) func
 func goRerun(ctx context.Context, g goSetting) (figures, error) {
 	return g.inEditor(ctx, g.dir, func(e *editor) (figures, error) {
 		return race{
-			work: "Rerun a Go package from the editor", target: 10, check: badgeVerdicts,
-			footlight: e.runAll(), peer: g.wasmbrowsertest("."),
+			work: "Rerun a Go package from the editor", target: 10, check: badgeVerdicts, warm: true,
+			footlight: e.runAll(), peers: []contender{g.wasmbrowsertest(".")},
 		}.measure(ctx, g.rounds)
 	})
 }
@@ -114,8 +114,8 @@ func goEdit(ctx context.Context, g goSetting) (figures, error) {
 	}
 	return g.inEditor(ctx, watched, func(e *editor) (figures, error) {
 		return race{
-			work: "Save a new edit, then run from the editor", target: 2, check: badgeVerdicts,
-			footlight: e.runAll().afterEdit(editIn(watched)), peer: g.wasmbrowsertest(".").afterEdit(editIn(g.dir)),
+			work: "Save a new edit, then run from the editor", target: 2, check: badgeVerdicts, warm: true,
+			footlight: e.runAll().afterEdit(editIn(watched)), peers: []contender{g.wasmbrowsertest(".").afterEdit(editIn(g.dir))},
 		}.measure(ctx, g.rounds)
 	})
 }
@@ -123,14 +123,14 @@ func goEdit(ctx context.Context, g goSetting) (figures, error) {
 func goZip(ctx context.Context, g goSetting) (figures, error) {
 	return race{
 		work: "`archive/zip`, `-short`, from the command line", target: 3, check: sameTests,
-		footlight: g.cli(g.dir, "archive/zip", "--", "-test.short"), peer: g.wasmbrowsertest("archive/zip", "-short"),
+		footlight: g.cli(g.dir, "archive/zip", "--", "-test.short"), peers: []contender{g.wasmbrowsertest("archive/zip", "-short")},
 	}.measure(ctx, g.rounds)
 }
 
 func goCold(ctx context.Context, g goSetting) (figures, error) {
 	return race{
 		work: "One Go package, cold, from the command line", target: 1, check: badgeVerdicts,
-		footlight: g.cli(g.dir), peer: g.wasmbrowsertest("."),
+		footlight: g.cli(g.dir), peers: []contender{g.wasmbrowsertest(".")},
 	}.measure(ctx, g.rounds)
 }
 

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"footlight/discovery/process"
 	"footlight/executor/browser"
-	"footlight/executor/process"
 )
 
 // lab is what all rows share: the binary, one browser, one environment and a temporary folder.
@@ -47,10 +47,17 @@ func (l *lab) equip(ctx context.Context) (err error) {
 	if err := os.Symlink(l.browser, filepath.Join(l.dir, "headless_shell")); err != nil {
 		return err
 	}
+	// karma-esbuild fails in a project that is inside the temporary folder.
+	temporary := filepath.Join(l.dir, "tmp")
+	if err := os.Mkdir(temporary, 0o755); err != nil {
+		return err
+	}
 	l.env = []string{
 		"PATH=" + l.dir + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"FOOTLIGHT_BROWSER=" + l.browser,
-		"TMPDIR=" + l.dir,
+		"CHROME_BIN=" + l.browser,
+		"CHROME_PATH=" + l.browser,
+		"TMPDIR=" + temporary,
 	}
 	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "GOCACHE", "GOMODCACHE", "GOPATH", "GOROOT", "GOTOOLCHAIN"} {
 		if value, ok := os.LookupEnv(name); ok {
@@ -102,6 +109,13 @@ func (l *lab) command(ctx context.Context, dir, name string, args ...string) *ex
 	return cmd
 }
 
+// program is a contender that starts anew for each run.
+func (l *lab) program(name, dir string, read func(stdout []byte) counts, command ...string) contender {
+	return contender{name, func(ctx context.Context) (sample, error) {
+		return timed(l.command(ctx, dir, command[0], command[1:]...), read)
+	}}
+}
+
 // timed runs a command to its end, and reads the verdicts from its output after the clock has stopped.
 // The verdicts, not the exit status, say whether the run counts.
 func timed(cmd *exec.Cmd, read func(stdout []byte) counts) (sample, error) {
@@ -143,7 +157,8 @@ func (l *lab) method(ctx context.Context) string {
 	if err != nil {
 		version = []byte(l.browser)
 	}
-	return fmt.Sprintf("Medians of %d runs, the tools taking turns after one untimed run each, with a pause of %v before every run. "+
-		"Every run's verdicts are checked. %s/%s, %d cores, %s, %s.",
-		l.rounds, pause, runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), strings.TrimSpace(string(version)))
+	return fmt.Sprintf("Medians of %d runs, the tools taking turns after one untimed run each, which fills their caches on disk. "+
+		"The ratio is to the fastest peer; a peer that was slower than it in all of %d runs is not timed further. "+
+		"A tool that is kept warm gets a pause of %v before every run. Every run's verdicts are checked. %s/%s, %d cores, %s, %s.",
+		l.rounds, heats, pause, runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), strings.TrimSpace(string(version)))
 }

@@ -1,6 +1,7 @@
 // Bench times Footlight and its peers side by side, and prints a Markdown table.
 //
 //	go run ./bench [-rounds N] [ROW...]
+//	go run ./bench [-rounds N] -project DIR -- COMMAND [ARG...]
 //
 // A language adds a file of rows, with their workloads and peers, and a line in allRows.
 package main
@@ -24,14 +25,15 @@ type row struct {
 }
 
 func allRows() []row {
-	return slices.Concat(goRows())
+	return slices.Concat(goRows(), scriptRows())
 }
 
 func main() {
 	rounds := flag.Int("rounds", 9, "timed runs of each tool in a row")
+	project := flag.String("project", "", "time the project in `DIR` against its Karma, web-test-runner or Vitest command")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := run(ctx, flag.Args(), *rounds)
+	err := run(ctx, *project, flag.Args(), *rounds)
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -39,11 +41,11 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, names []string, rounds int) error {
+func run(ctx context.Context, project string, args []string, rounds int) error {
 	if rounds < 1 {
 		return errors.New("-rounds must be at least 1")
 	}
-	rows, err := choose(allRows(), names)
+	rows, err := choose(project, args)
 	if err != nil {
 		return err
 	}
@@ -71,7 +73,16 @@ func run(ctx context.Context, names []string, rounds int) error {
 	return failures
 }
 
-func choose(rows []row, names []string) ([]row, error) {
+// choose reads the arguments: a project's command, or else the names of rows.
+func choose(project string, args []string) ([]row, error) {
+	if project == "" {
+		return named(allRows(), args)
+	}
+	only, err := projectRow(project, args)
+	return []row{only}, err
+}
+
+func named(rows []row, names []string) ([]row, error) {
 	var known []string
 	for _, row := range rows {
 		known = append(known, row.name)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -13,6 +14,9 @@ import (
 // does between runs out of the other's time.
 const pause = 500 * time.Millisecond
 
+// heats is the number of timed rounds that every peer runs.
+const heats = 3
+
 // counts is the number of tests with each outcome.
 type counts map[string]int
 
@@ -21,6 +25,11 @@ func (c counts) total() (n int) {
 		n += count
 	}
 	return n
+}
+
+func (c counts) withoutZeros() counts {
+	maps.DeleteFunc(c, func(_ string, n int) bool { return n == 0 })
+	return c
 }
 
 func (c counts) String() string {
@@ -43,11 +52,14 @@ type contender struct {
 	run  func(context.Context) (sample, error)
 }
 
-// race is a row in which Footlight and a peer do the same work.
+// race is a row in which Footlight and its peers do the same work.
 type race struct {
-	work            string
-	footlight, peer contender
-	// target is how many times faster Footlight must be.
+	work      string
+	footlight contender
+	peers     []contender
+	// warm tools stay running between their turns.
+	warm bool
+	// target is how many times faster Footlight must be than the fastest peer.
 	target float64
 	// check refuses a round in which the tools did not both do the work.
 	check func(footlight, peer counts) error
@@ -72,34 +84,67 @@ func sameTests(footlight, peer counts) error {
 	return nil
 }
 
+// record is a peer's timed runs.
+type record struct {
+	contender
+	times []time.Duration
+}
+
+func byMedian(a, b *record) int { return cmp.Compare(median(a.times), median(b.times)) }
+
+// contending leaves out the peers that cannot turn out the fastest: their best run is slower than its worst.
+func contending(peers []*record) []*record {
+	worst := slices.Max(slices.MinFunc(peers, byMedian).times)
+	return slices.DeleteFunc(slices.Clone(peers), func(p *record) bool { return slices.Min(p.times) > worst })
+}
+
 func (r race) measure(ctx context.Context, rounds int) (figures, error) {
-	var ours, theirs []time.Duration
+	var ours []time.Duration
+	var peers []*record
+	for _, peer := range r.peers {
+		peers = append(peers, &record{contender: peer})
+	}
 	var note string
-	for range 1 + rounds {
-		our, err := r.footlight.afterPause(ctx)
+	running := peers
+	// Round 0 is not timed: it fills the tools' caches and the system's.
+	for round := range 1 + rounds {
+		our, err := r.turn(ctx, r.footlight)
 		if err != nil {
 			return figures{}, err
 		}
-		their, err := r.peer.afterPause(ctx)
-		if err != nil {
-			return figures{}, err
+		if round > 0 {
+			ours = append(ours, our.took)
 		}
-		if err := r.check(our.verdicts, their.verdicts); err != nil {
-			return figures{}, err
+		for _, peer := range running {
+			their, err := r.turn(ctx, peer.contender)
+			if err != nil {
+				return figures{}, err
+			}
+			if err := r.check(our.verdicts, their.verdicts); err != nil {
+				return figures{}, fmt.Errorf("against %s: %w", peer.name, err)
+			}
+			if !maps.Equal(our.verdicts, their.verdicts) {
+				note = fmt.Sprintf("Footlight has %v, and %s has %v", our.verdicts, peer.name, their.verdicts)
+			}
+			if round > 0 {
+				peer.times = append(peer.times, their.took)
+			}
 		}
-		if !maps.Equal(our.verdicts, their.verdicts) {
-			note = fmt.Sprintf("Footlight has %v, and %s has %v", our.verdicts, r.peer.name, their.verdicts)
+		if round == heats {
+			running = contending(peers)
 		}
-		ours, theirs = append(ours, our.took), append(theirs, their.took)
 	}
 
-	// The first round fills the compiler's cache and the system's.
-	our, their := median(ours[1:]), median(theirs[1:])
-	speedup := float64(their) / float64(our)
+	slices.SortFunc(peers, byMedian)
+	var shown []string
+	for _, peer := range peers {
+		shown = append(shown, peer.name+": "+milliseconds(median(peer.times)))
+	}
+	speedup := float64(median(peers[0].times)) / float64(median(ours))
 	return figures{
 		work:      r.work,
-		footlight: milliseconds(our),
-		peer:      r.peer.name + ": " + milliseconds(their),
+		footlight: milliseconds(median(ours)),
+		peers:     strings.Join(shown, "; "),
 		ratio:     ratio(speedup),
 		target:    ratio(r.target),
 		met:       speedup >= r.target,
@@ -107,9 +152,11 @@ func (r race) measure(ctx context.Context, rounds int) (figures, error) {
 	}, nil
 }
 
-func (c contender) afterPause(ctx context.Context) (sample, error) {
-	if err := wait(ctx, pause); err != nil {
-		return sample{}, err
+func (r race) turn(ctx context.Context, c contender) (sample, error) {
+	if r.warm {
+		if err := wait(ctx, pause); err != nil {
+			return sample{}, err
+		}
 	}
 	s, err := c.run(ctx)
 	if err != nil {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+	"maps"
 	"testing"
 	"time"
 )
@@ -22,6 +24,42 @@ func TestChecksRefuseRoundsThatSkippedWork(t *testing.T) {
 	} {
 		if err := c.check(c.footlight, c.peer); (err == nil) != c.accepted {
 			t.Errorf("%s: got %v", c.name, err)
+		}
+	}
+}
+
+func TestRaceIsAgainstTheFastestPeer(t *testing.T) {
+	runs := map[string]int{}
+	taking := func(name string, ms ...time.Duration) contender {
+		return contender{name, func(context.Context) (sample, error) {
+			runs[name]++
+			return sample{ms[runs[name]-1] * time.Millisecond, counts{"passed": 1}}, nil
+		}}
+	}
+	got, err := race{
+		target: 3, check: exactly(counts{"passed": 1}),
+		footlight: taking("Footlight", 900, 10, 10, 10, 10, 10),
+		peers: []contender{
+			taking("slow", 1, 80, 90, 70),
+			taking("early leader", 900, 25, 30, 40, 50, 50),
+			taking("late leader", 900, 45, 45, 20, 20, 20),
+		},
+	}.measure(t.Context(), 5)
+	want := figures{footlight: "10.0 ms", peers: "late leader: 20.0 ms; early leader: 40.0 ms; slow: 80.0 ms", ratio: "1/2", target: "1/3"}
+	if err != nil || got != want {
+		t.Errorf("got %+v, %v; want %+v", got, err, want)
+	}
+}
+
+func TestSummaryCounts(t *testing.T) {
+	for output, want := range map[string]counts{
+		"Chrome: Executed 1 of 9 SUCCESS\nChrome: Executed 8 of 9\x1b[31m (2 FAILED)\x1b[39m (skipped 1) (1 sec)":        {"passed": 6, "failed": 2, "skipped": 1},
+		"Chrome: |  | 0/2 test files | 0 passed, 0 failed\nChrome: |==| 2/2 test files | 20 passed, 0 failed, 3 skipped": {"passed": 20, "skipped": 3},
+		" Test Files  1 failed | 1 passed (2)\n      Tests  1 failed | 19 passed (20)":                                   {"passed": 19, "failed": 1},
+		"Cannot start Chrome": {},
+	} {
+		if got := summaryCounts([]byte(output)); !maps.Equal(got, want) {
+			t.Errorf("%q: got %v, want %v", output, got, want)
 		}
 	}
 }

@@ -8,9 +8,9 @@ import (
 
 // figures is a measured row.
 type figures struct {
-	work, footlight, peer, ratio, target string
-	met                                  bool
-	note                                 string
+	work, footlight, peers, ratio, target string
+	met                                   bool
+	note                                  string
 }
 
 type table struct {
@@ -22,14 +22,14 @@ func (t *table) add(name string, f figures) {
 	if !f.met {
 		met = "**no**"
 	}
-	fmt.Fprintf(&t.rows, "| `%s` | %s | %s | %s | %s | %s | %s |\n", name, f.work, f.footlight, f.peer, f.ratio, f.target, met)
+	fmt.Fprintf(&t.rows, "| `%s` | %s | %s | %s | %s | %s | %s |\n", name, f.work, f.footlight, f.peers, f.ratio, f.target, met)
 	if f.note != "" {
 		fmt.Fprintf(&t.notes, "\nIn `%s`, %s.\n", name, f.note)
 	}
 }
 
 func (t *table) String() string {
-	return "| Row | Work | Footlight | Peer | Ratio | Target | Met |\n| --- | --- | --- | --- | --- | --- | --- |\n" +
+	return "| Row | Work | Footlight | Peers | Ratio | Target | Met |\n| --- | --- | --- | --- | --- | --- | --- |\n" +
 		t.rows.String() + t.notes.String()
 }
 
