@@ -44,6 +44,7 @@ type Attempt struct {
 
 type runningTest struct {
 	id, parent tree.ID
+	kind       tree.Kind
 	since      time.Time
 	limit      time.Duration
 }
@@ -55,11 +56,11 @@ type Timeout struct {
 
 func (t *Timeout) Error() string { return t.Message }
 
-// Start records that a test has begun, or goes on after Pause. The limit is its framework's own, if it has one.
+// Start records that a test or a suite's hook has begun, or goes on. The limit is its framework's own, if it has one.
 func (a *Attempt) Start(test tree.Node, limit time.Duration) {
 	a.Ledger.Start(test.ID)
 	a.Pause(test.ID)
-	a.running = append(a.running, runningTest{id: test.ID, parent: test.Parent, since: a.progress, limit: limit})
+	a.running = append(a.running, runningTest{id: test.ID, parent: test.Parent, kind: test.Kind, since: a.progress, limit: limit})
 	a.began = true
 }
 
@@ -95,6 +96,9 @@ func (a *Attempt) limit() (time.Duration, string) {
 			if a.timeout == 0 && test.limit > 0 {
 				limit = max(limit, test.limit+grace)
 			}
+		}
+		if a.running[len(a.running)-1].kind != tree.Test {
+			return cmp.Or(limit, defaultLimit), "a hook timed out after %s"
 		}
 		return cmp.Or(limit, defaultLimit), "the test timed out after %s"
 	}

@@ -72,7 +72,7 @@ func (b *builds) get(ctx context.Context, job Job) (Program, error) {
 func (b *builds) join(job Job, stale *build) (current *build, own bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	key := job.Units[0].ID
+	key := job.ID
 	current = b.kept[key]
 	if own = current == nil || current == stale || !current.job.same(job); own {
 		current = b.start(job, current)
@@ -98,8 +98,10 @@ func (b *builds) start(job Job, last *build) *build {
 	if last != nil {
 		next.known = last.known
 	}
-	next.inputs = stamp.New(next.known...)
-	began := time.Now()
+	began, early := job.batch.began(job)
+	if next.inputs = stamp.New(); !early {
+		next.inputs.Add(next.known...)
+	}
 	ctx, cancel := context.WithCancel(b.tasks.ctx)
 	next.cancel = cancel
 	next.program = startFuture(b.tasks, func(context.Context) (Program, error) {
@@ -107,7 +109,9 @@ func (b *builds) start(job Job, last *build) *build {
 		if err != nil {
 			return nil, err
 		}
-		next.inputs.AddRead(began, program.Inputs()...)
+		if next.inputs.AddRead(began, program.Inputs()...); program.Inputs() == nil {
+			next.inputs.Doubt()
+		}
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		next.known = program.Inputs()
@@ -120,7 +124,10 @@ func (b *builds) start(job Job, last *build) *build {
 func (b *builds) make(ctx context.Context, job Job) (Program, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, buildLimit, fmt.Errorf("the build did not end within its limit of %s", buildLimit))
 	defer cancel()
-	program, err := b.toolchains[job.Project.Language].Build(ctx, job)
+	program, err := job.batch.take(ctx, job)
+	if program == nil && err == nil {
+		program, err = b.toolchains[job.Project.Language].Build(ctx, job)
+	}
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
@@ -141,7 +148,7 @@ func (b *builds) evict(room int) {
 	}
 	slices.SortFunc(built, func(a, b *build) int { return a.lastUsed - b.lastUsed })
 	for ; room < 0 && len(built) > 0; built = built[1:] {
-		delete(b.kept, built[0].job.Units[0].ID)
+		delete(b.kept, built[0].job.ID)
 		room += built[0].program.value.Size()
 	}
 }
@@ -156,11 +163,11 @@ func (b *builds) clear() {
 func (b *builds) isInput(job Job, path string) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	kept := b.kept[job.Units[0].ID]
+	kept := b.kept[job.ID]
 	return kept != nil && kept.inputs.Has(path)
 }
 
 func (j Job) same(other Job) bool {
 	return j.Project == other.Project &&
-		slices.EqualFunc(j.Units, other.Units, func(a, b tree.Node) bool { return *a.Unit == *b.Unit })
+		slices.EqualFunc(j.InPage, other.InPage, func(a, b tree.Node) bool { return *a.Unit == *b.Unit })
 }

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,6 +48,12 @@ type Page struct {
 // The browser parses it and waits for the rest, which Begin sends.
 type Document struct {
 	Path, Head string
+	// Headers are added to its response.
+	Headers map[string]string
+}
+
+func (d Document) equal(other Document) bool {
+	return d.Path == other.Path && d.Head == other.Head && maps.Equal(d.Headers, other.Headers)
 }
 
 type openDocument struct {
@@ -115,7 +123,7 @@ func (p *Page) Serve(routes http.Handler) {
 
 // Open shows the document, with nothing left of earlier ones. If it is shown already, unused, it stays.
 func (p *Page) Open(ctx context.Context, document Document) error {
-	if p.document != nil && p.document.Document == document && !p.used {
+	if p.document != nil && p.document.equal(document) && !p.used {
 		return nil
 	}
 	p.mu.Lock()
@@ -123,7 +131,7 @@ func (p *Page) Open(ctx context.Context, document Document) error {
 	p.mu.Unlock()
 	ctx, cancel := context.WithTimeoutCause(ctx, openLimit, errUnresponsive)
 	defer cancel()
-	if err := p.tab.Navigate(ctx, p.Origin()+document.Path); err != nil || !p.used {
+	if err := p.tab.Navigate(ctx, p.Origin()+(&url.URL{Path: document.Path}).EscapedPath()); err != nil || !p.used {
 		return err
 	}
 	// Only now can the last document store nothing more.
@@ -188,6 +196,9 @@ func (p *Page) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if !first {
 		routes.ServeHTTP(w, r)
 		return
+	}
+	for name, value := range document.Headers {
+		w.Header().Set(name, value)
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Cache-Control", "no-store")

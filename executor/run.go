@@ -48,7 +48,7 @@ func (e *Executor) Run(ctx context.Context, t *tree.Tree, request Request, emit 
 	going, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
 	r.giveUp = giveUp
-	r.runJobs(going, e.plan(r.ledger))
+	r.runJobs(going, e.plan(t, r.ledger))
 
 	switch {
 	case ctx.Err() != nil:
@@ -78,21 +78,12 @@ func (r *run) reportUnlisted() error {
 	return errors.Join(unlisted...)
 }
 
-func (e *Executor) plan(ledger *results.Ledger) []Job {
-	var jobs []Job
-	for _, unit := range ledger.Units() {
-		if unit.Error == "" {
-			jobs = append(jobs, Job{Project: unit.Unit.Project, Units: []tree.Node{unit}, Kept: e.options.Resident, TempDir: e.stage.tempDir})
-		}
-	}
-	return jobs
-}
-
 func (r *run) runJobs(ctx context.Context, jobs []Job) {
 	if len(jobs) == 0 {
 		return
 	}
 	r.stage.fill(jobs[0].Project.BrowserFlags, min(len(jobs), pageLimit()))
+	r.builds.batch(jobs)
 	queue := make(chan int, len(jobs))
 	for i := range jobs {
 		queue <- i

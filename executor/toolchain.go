@@ -18,17 +18,31 @@ type Toolchain interface {
 
 // Job is what is built as one and runs in one page.
 type Job struct {
+	// ID is that of its unit, or of its project where all units share a page.
+	ID      tree.ID
 	Project *project.Project
-	Units   []tree.Node
+	// Units are those that have to run. InPage are all that the page loads, which may be more.
+	Units, InPage []tree.Node
 	// Kept is set when the program will be kept for later runs, and so has to name its inputs.
 	Kept bool
+	// Offline forbids reaching other machines on the page's behalf.
+	Offline bool
 	// TempDir makes a folder that is removed with Footlight, at the latest.
 	TempDir func() (string, error)
+
+	batch *batch
+}
+
+// Batcher is a Toolchain that builds a project's jobs faster together than one by one.
+type Batcher interface {
+	// BuildAll returns a program for each job, or nil for one that is left to Build.
+	BuildAll(ctx context.Context, jobs []Job) []Program
 }
 
 // Program is a job, built. It may run in several pages at once.
 type Program interface {
 	// Inputs names the files and folders that it was built from, if the job is kept.
+	// Nil says that they are not known, and the program is never used twice.
 	Inputs() []string
 	// Size is the memory that it holds, in bytes.
 	Size() int

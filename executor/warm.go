@@ -16,7 +16,7 @@ func (e *Executor) Prestart() {
 // Warm readies the browser, the build and a page for the first of the nodes, since a run of it is near.
 func (e *Executor) Warm(t *tree.Tree, include []tree.ID) {
 	ledger := results.NewLedger(t, tree.Selection{Include: include}, func(results.Event) {})
-	if jobs := e.plan(ledger); len(jobs) > 0 {
+	if jobs := e.plan(t, ledger); len(jobs) > 0 {
 		e.warm(jobs[0])
 	}
 }
@@ -47,5 +47,6 @@ func (e *Executor) warm(job Job) {
 func (e *Executor) expect(job Job) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	job.batch = nil
 	e.next = &job
 }

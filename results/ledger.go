@@ -2,6 +2,7 @@ package results
 
 import (
 	"maps"
+	"slices"
 	"sync"
 
 	"footlight/discovery/tree"
@@ -45,6 +46,9 @@ type entry struct {
 	held   Result
 	output outputQuota
 }
+
+// maxHeldFailures bounds what a timer that keeps throwing can pile up.
+const maxHeldFailures = 100
 
 // Summary is what a run came to.
 type Summary struct {
@@ -98,7 +102,7 @@ func (l *Ledger) Start(id tree.ID) {
 	defer l.mu.Unlock()
 	if e := l.live(id); e != nil && !e.started && !e.settled {
 		e.started = true
-		if e.needed {
+		if e.needed && e.node.Kind == tree.Test {
 			l.announce(e)
 			l.emit(Event{Kind: StartedEvent, ID: id})
 		}
@@ -212,7 +216,13 @@ func (e *entry) hold(result Result) {
 	if e.held.Outcome == "" {
 		e.held.Outcome = result.Outcome
 	}
-	e.held.Failures = append(e.held.Failures, result.Failures...)
+	// Each page that a unit needs meets the same errors again.
+	for _, failure := range result.Failures {
+		repeats := func(held Failure) bool { return held.Message == failure.Message && held.Location == failure.Location }
+		if len(e.held.Failures) < maxHeldFailures && !slices.ContainsFunc(e.held.Failures, repeats) {
+			e.held.Failures = append(e.held.Failures, failure)
+		}
+	}
 }
 
 func (e *entry) unit() *entry {

@@ -91,6 +91,9 @@ func (l *Ledger) Units() []tree.Node {
 	defer l.mu.Unlock()
 	var units []tree.Node
 	for _, unit := range l.units {
+		if unit.parent.node.Error != "" {
+			continue
+		}
 		mayRegister := false
 		unit.each(func(e *entry) {
 			mayRegister = mayRegister || e.covered && e.node.Open && (e.node.Kind != tree.Test || !l.root.needed)
@@ -108,7 +111,12 @@ func (l *Ledger) Broken() []tree.Node {
 	defer l.mu.Unlock()
 	var nodes []tree.Node
 	l.root.each(func(e *entry) {
-		if e.node.Error != "" && (e.covered || e.needed) {
+		if e.node.Error == "" {
+			return
+		}
+		wanted := e.needed
+		e.each(func(below *entry) { wanted = wanted || below.covered })
+		if wanted {
 			nodes = append(nodes, e.node)
 		}
 	})

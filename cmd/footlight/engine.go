@@ -13,6 +13,7 @@ import (
 	"footlight/discovery/tree"
 	"footlight/executor"
 	gotoolchain "footlight/executor/golang"
+	scripttoolchain "footlight/executor/script"
 )
 
 // newWorkspace registers each language's finder.
@@ -24,7 +25,8 @@ func newWorkspace(options discovery.Options) *discovery.Workspace {
 // newExecutor registers each language's toolchain.
 func newExecutor(options executor.Options) *executor.Executor {
 	options.Toolchains = map[project.Language]executor.Toolchain{
-		project.Go: gotoolchain.NewToolchain(),
+		project.Go:     gotoolchain.NewToolchain(),
+		project.Script: scripttoolchain.NewToolchain(),
 	}
 	return executor.New(options)
 }

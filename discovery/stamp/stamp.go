@@ -54,11 +54,16 @@ func (s *Set) AddRead(since time.Time, paths ...string) {
 	limit := since.Add(-tick).UnixNano()
 	for _, path := range paths {
 		if st, added := s.add(path); added && st.info != nil && changeTime(st.info) > limit {
-			s.mu.Lock()
-			s.doubted = true
-			s.mu.Unlock()
+			s.Doubt()
 		}
 	}
+}
+
+// Doubt records that there are inputs which cannot be named, so that the set is never fresh.
+func (s *Set) Doubt() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.doubted = true
 }
 
 // Paths returns the stamped paths.

@@ -13,7 +13,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/chromedp"
 
-	"footlight/executor/process"
+	"footlight/discovery/process"
 )
 
 // launchLimit allows for a first start from a cold disk on a busy machine.

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"footlight/discovery"
 	"footlight/discovery/project"
 	"footlight/discovery/wasm"
 	"footlight/executor"
@@ -23,7 +24,7 @@ import (
 func (t *Toolchain) compile(ctx context.Context, job executor.Job) (executor.Program, error) {
 	dir := job.Units[0].Unit.Path
 	from, target := dir, "."
-	if !isWithin(job.Project.Dir, dir) {
+	if !discovery.Within(job.Project.Dir, dir) {
 		from, target = job.Project.Dir, dir // a dependency is built with its user's versions
 	}
 	var (
@@ -107,7 +108,7 @@ func listInputs(ctx context.Context, settings *project.Project, dir, target stri
 			return nil, fmt.Errorf("reading the output of go list: %w", err)
 		}
 		// Go itself and the module cache do not change, unless it is their tests that run.
-		if listed.Standard && !isWithin(installed.GOROOT, dir) || isWithin(installed.GOMODCACHE, listed.Dir) {
+		if listed.Standard && !discovery.Within(installed.GOROOT, dir) || discovery.Within(installed.GOMODCACHE, listed.Dir) {
 			continue
 		}
 		inputs = append(inputs, listed.inputs()...)
@@ -141,9 +142,4 @@ func (p listedPackage) inputs() []string {
 		}
 	}
 	return inputs
-}
-
-func isWithin(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return dir != "" && err == nil && filepath.IsLocal(rel)
 }

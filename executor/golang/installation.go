@@ -12,10 +12,11 @@ import (
 	"path/filepath"
 	"sync"
 
+	"footlight/discovery"
+	"footlight/discovery/process"
 	"footlight/discovery/project"
 	"footlight/discovery/stamp"
 	"footlight/discovery/wasm"
-	"footlight/executor/process"
 )
 
 const (
@@ -56,7 +57,7 @@ func (c *installations) find(ctx context.Context, settings *project.Project, dir
 	}
 	found.inputs = []string{executable, filepath.Join(found.GOROOT, "VERSION"), found.GOMOD, found.GOENV}
 	// A go.work counts wherever above it may appear.
-	for at := dir; at != filepath.Dir(at); at = filepath.Dir(at) {
+	for at := range discovery.Upward(dir) {
 		found.inputs = append(found.inputs, filepath.Join(at, "go.work"))
 	}
 	found.inputs = append(found.inputs, found.GOWORK)
@@ -67,7 +68,7 @@ func (c *installations) find(ctx context.Context, settings *project.Project, dir
 
 // moduleRoot returns the nearest folder at or above dir that has a go.mod, or else dir.
 func moduleRoot(dir string) string {
-	for at := dir; at != filepath.Dir(at); at = filepath.Dir(at) {
+	for at := range discovery.Upward(dir) {
 		if _, err := os.Stat(filepath.Join(at, "go.mod")); err == nil {
 			return at
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"footlight/discovery"
 	"footlight/discovery/tree"
 	"footlight/results"
 )
@@ -53,8 +54,8 @@ func (s *sources) search(file string) string {
 
 // isOwn reports whether a file is the user's, and not Go's or a dependency's.
 func (s *sources) isOwn(path string) bool {
-	return filepath.Dir(path) == s.dir || !isWithin(s.installed.GOROOT, path) && !isWithin(s.installed.GOMODCACHE, path) &&
-		!isWithin(filepath.Join(s.root, "vendor"), path)
+	return filepath.Dir(path) == s.dir || !discovery.Within(s.installed.GOROOT, path) && !discovery.Within(s.installed.GOMODCACHE, path) &&
+		!discovery.Within(filepath.Join(s.root, "vendor"), path)
 }
 
 // shorten names the package's own files in a log line as go test does by default.

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"footlight/discovery"
 )
 
 // Access is what a page may do with a path. Each level includes those before it.
@@ -66,12 +68,11 @@ func (r *Roots) Check(name string, want Access, follow bool) error {
 	actual := resolve(name, follow)
 	reason := "it is outside the folders that tests may use"
 	for _, root := range r.roots {
-		inside, ok := within(root.Path, actual)
 		switch {
-		case !ok:
+		case !discovery.Within(root.Path, actual):
 		case want > root.Access:
 			reason = "tests may read it but not change it"
-		case want > Look && !root.Plain && secret(inside):
+		case want > Look && !root.Plain && IsSecret(discovery.Rel(root.Path, actual)):
 			reason = "repositories, .env files and keys are kept from tests, except under testdata"
 		default:
 			return nil
@@ -85,12 +86,7 @@ func (r *Roots) Check(name string, want Access, follow bool) error {
 
 // LeadsIn reports whether a path is spelled as an ancestor of a root.
 func (r *Roots) LeadsIn(name string) bool {
-	return slices.ContainsFunc(r.ways, func(way string) bool { _, ok := within(name, way); return ok })
-}
-
-func within(dir, name string) (rel string, ok bool) {
-	rel, err := filepath.Rel(dir, name)
-	return rel, err == nil && (rel == "." || filepath.IsLocal(rel))
+	return slices.ContainsFunc(r.ways, func(way string) bool { return discovery.Within(filepath.Clean(name), way) })
 }
 
 // resolve returns where the system would take a path: unlike filepath.EvalSymlinks, also one that does not
@@ -119,8 +115,8 @@ func resolve(name string, follow bool) string {
 	return actual
 }
 
-// secret reports whether a path within a root holds credentials by its name. Fixtures under testdata do not.
-func secret(inside string) bool {
+// IsSecret reports whether a path within a root holds credentials by its name. Fixtures under testdata do not.
+func IsSecret(inside string) bool {
 	patterns := []string{
 		".git", ".hg", ".svn", ".env", ".env.*", ".envrc", ".ssh", ".aws", ".gnupg", ".npmrc", ".netrc", ".git-credentials",
 		"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "*.pem", "*.key", "*.p12", "*.pfx",

@@ -95,3 +95,8 @@ func (s *Site) owns(r *http.Request) bool {
 	from := r.Header.Get("Sec-Fetch-Site")
 	return from != "cross-site" && from != "same-site"
 }
+
+// IsLoopback reports whether a host name or address is this machine's own, without looking it up.
+func IsLoopback(name string) bool {
+	return name == "localhost" || strings.HasSuffix(name, ".localhost") || net.ParseIP(name).IsLoopback()
+}

@@ -1,0 +1,122 @@
+package executor
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"footlight/discovery/project"
+	"footlight/discovery/tree"
+	"footlight/results"
+)
+
+// batchSize bounds how long the first job of a batch waits, and into how many pieces shared code is cut.
+const batchSize = 128
+
+// plan makes a job of each unit that has to run, or one of all those that share a page.
+func (e *Executor) plan(t *tree.Tree, ledger *results.Ledger) []Job {
+	var jobs []Job
+	shared := map[tree.ID]int{}
+	for _, unit := range ledger.Units() {
+		if unit.Error != "" {
+			continue
+		}
+		if i, ok := shared[unit.Parent]; ok {
+			jobs[i].Units = append(jobs[i].Units, unit)
+			continue
+		}
+		units := []tree.Node{unit}
+		job := Job{
+			ID: unit.ID, Project: unit.Unit.Project, Units: units, InPage: units,
+			Kept: e.options.Resident, Offline: e.options.Offline, TempDir: e.stage.tempDir,
+		}
+		if page := job.Project.Page; page != nil && page.Shared {
+			shared[unit.Parent] = len(jobs)
+			job.ID, job.InPage = unit.Parent, slices.DeleteFunc(t.Children(unit.Parent), func(n tree.Node) bool { return n.Unit == nil })
+		}
+		jobs = append(jobs, job)
+	}
+	return jobs
+}
+
+// batch is jobs that are built together, when the first of them is needed. Each takes its program once.
+type batch struct {
+	build   func() *future[[]Program]
+	planned time.Time
+
+	mu      sync.Mutex
+	untaken map[tree.ID]int
+}
+
+// batch puts the jobs that need building into batches, where their toolchain gains by it.
+func (b *builds) batch(jobs []Job) {
+	if len(jobs) == 1 {
+		return
+	}
+	unbuilt := map[*project.Project][]int{}
+	for i, job := range jobs {
+		if _, ok := b.toolchains[job.Project.Language].(Batcher); ok && !b.isFresh(job) {
+			unbuilt[job.Project] = append(unbuilt[job.Project], i)
+		}
+	}
+	for settings, indices := range unbuilt {
+		for indices := range slices.Chunk(indices, batchSize) {
+			if len(indices) > 1 {
+				b.newBatch(b.toolchains[settings.Language].(Batcher), jobs, indices)
+			}
+		}
+	}
+}
+
+func (b *builds) newBatch(toolchain Batcher, jobs []Job, indices []int) {
+	var members []Job
+	together := &batch{planned: time.Now(), untaken: map[tree.ID]int{}}
+	for position, i := range indices {
+		members = append(members, jobs[i])
+		jobs[i].batch, together.untaken[jobs[i].ID] = together, position
+	}
+	together.build = sync.OnceValue(func() *future[[]Program] {
+		return startFuture(b.tasks, func(ctx context.Context) ([]Program, error) { return toolchain.BuildAll(ctx, members), nil })
+	})
+}
+
+func (b *builds) isFresh(job Job) bool {
+	b.mu.Lock()
+	kept := b.kept[job.ID]
+	b.mu.Unlock()
+	return kept != nil && kept.job.same(job) && kept.program.finished() && kept.program.err == nil && kept.inputs.Fresh()
+}
+
+// began returns the earliest time at which the job's next build may read its inputs, and whether that is past.
+func (b *batch) began(job Job) (time.Time, bool) {
+	if b != nil {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		if _, ok := b.untaken[job.ID]; ok {
+			return b.planned, true
+		}
+	}
+	return time.Now(), false
+}
+
+// take returns the job's program, or nil if the job has to be built by itself.
+func (b *batch) take(ctx context.Context, job Job) (Program, error) {
+	if b == nil {
+		return nil, nil
+	}
+	b.mu.Lock()
+	position, ok := b.untaken[job.ID]
+	delete(b.untaken, job.ID)
+	b.mu.Unlock()
+	if !ok {
+		return nil, nil
+	}
+	programs, err := b.build().wait(ctx)
+	if err != nil {
+		return nil, err
+	}
+	program := programs[position]
+	programs[position] = nil // so that it can be freed once it has run
+	return program, nil
+}

@@ -1,7 +1,0 @@
-package process
-
-import "syscall"
-
-func groupAttributes() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
-}

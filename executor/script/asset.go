@@ -1,0 +1,89 @@
+package script
+
+import (
+	"fmt"
+	"hash/crc64"
+	"mime"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"footlight/discovery/sourcemap"
+	"footlight/executor/host"
+)
+
+// asset is something that a page loads, and what it takes to trace its lines back.
+type asset struct {
+	content   []byte
+	mediaType string
+	// version changes with the content.
+	version string
+	// path is the file that it is, unchanged. It is empty for what was generated.
+	path string
+	// sourceMap returns nil if there is none.
+	sourceMap func() *sourcemap.Map
+}
+
+func newAsset(name string, content []byte) *asset {
+	return &asset{
+		content: content, mediaType: mediaType(name), sourceMap: func() *sourcemap.Map { return nil },
+		version: fmt.Sprintf("%x", crc64.Checksum(content, crc64.MakeTable(crc64.ECMA))),
+	}
+}
+
+func readAsset(path string) (*asset, error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	a := newAsset(path, content)
+	a.path = path
+	a.sourceMap = sync.OnceValue(func() *sourcemap.Map {
+		found, _ := sourcemap.ForFile(path, content, os.ReadFile) // with a broken map, the file's own lines serve
+		return found
+	})
+	return a, nil
+}
+
+// mediaType does not ask the system about the types that a page cannot do without: some have them wrong.
+func mediaType(name string) string {
+	switch extension := strings.ToLower(path.Ext(name)); extension {
+	case ".js", ".mjs", ".cjs":
+		return host.JavaScript
+	case ".css":
+		return "text/css; charset=utf-8"
+	case ".wasm":
+		return "application/wasm"
+	default:
+		return mime.TypeByExtension(extension)
+	}
+}
+
+// assetsOf returns a build's outputs by their URL paths under base, and their total size.
+func (s *site) assetsOf(result api.BuildResult, base string) (assets map[string]*asset, size int) {
+	dir := filepath.Join(s.actualDir, outputDir)
+	files := map[string][]byte{}
+	for _, file := range result.OutputFiles {
+		files[filepath.Base(file.Path)] = file.Contents
+		size += len(file.Contents)
+	}
+	assets = map[string]*asset{}
+	for name, content := range files {
+		if strings.HasSuffix(name, ".map") {
+			continue
+		}
+		a := newAsset(name, content)
+		if encoded := files[name+".map"]; encoded != nil {
+			a.sourceMap = sync.OnceValue(func() *sourcemap.Map {
+				found, _ := sourcemap.Parse(encoded, dir) // it is esbuild's own
+				return found
+			})
+		}
+		assets[base+name] = a
+	}
+	return assets, size
+}

@@ -1,0 +1,133 @@
+package script
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"html"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"footlight/discovery/project"
+	"footlight/testpage"
+)
+
+const blankPage = `<!doctype html><html><head><meta charset="utf-8"><title>Footlight</title><link rel="icon" href="data:,"></head><body>`
+
+// loadsSomething finds HTML that would run the user's code or fetch a file.
+var loadsSomething = regexp.MustCompile(`(?i)<script|\s(src|data|on\w+)\s*=|stylesheet|preload|@import|url\(`)
+
+// document returns the page's HTML in two parts. The head can be loaded long before the run: nothing in it can go
+// stale unnoticed. What Footlight adds has no line break, so that a user's page keeps its line numbers.
+func (p *program) document() (head, rest string) {
+	page := p.site.page
+	before := cmp.Or(page.Before, blankPage)
+	rest = p.body + page.After
+	if at := loadsSomething.FindStringIndex(before); at != nil {
+		tag := max(0, strings.LastIndexByte(before[:at[0]+1], '<'))
+		return before[:tag], before[tag:] + p.harness() + rest
+	}
+	return before + p.harness(), rest
+}
+
+// harness loads the framework and its bridge, and sets them up.
+func (p *program) harness() string {
+	page := p.site.page
+	configuration := map[string]any{
+		"options": struct{}{}, "selfStarting": p.frameworkURL == "", "ignoreUncaught": page.IgnoreUncaught, "karma": page.Karma,
+	}
+	if page.Framework.Options != nil {
+		configuration["options"] = page.Framework.Options
+	}
+	if page.Karma != nil {
+		configuration["karmaFiles"] = p.karmaFiles()
+	}
+	encoded, _ := json.Marshal(configuration) // its raw parts were read as JSON
+	framework := ""
+	if p.frameworkURL != "" {
+		framework = scriptTag("", p.frameworkURL)
+	}
+	return framework + scriptTag("", p.bridgeURL()) + fmt.Sprintf(`<script>%s("configure", %s)</script>`, testpage.Receiver, encoded)
+}
+
+func (p *program) karmaFiles() map[string]string {
+	files := map[string]string{}
+	for _, file := range p.files {
+		if file.Path != "" {
+			files[p.site.urlOf(file.Path)] = ""
+		}
+	}
+	return files
+}
+
+// loadFiles returns the HTML that loads the page's files in their order, and then tells the bridge so.
+func (p *program) loadFiles() (string, error) {
+	var body strings.Builder
+	var modules []string
+	load := func(url string, isModule bool) {
+		switch {
+		case isModule:
+			modules = append(modules, url)
+			body.WriteString(scriptTag(` type="module"`, url))
+		case len(modules) > 0:
+			body.WriteString(scriptTag(" defer", url)) // modules are deferred, and this must come after them
+		default:
+			body.WriteString(scriptTag("", url))
+		}
+	}
+	for i, file := range p.files {
+		var url string
+		var err error
+		switch file.Loading {
+		case project.Classic:
+			url, err = p.fix(file, ".js")
+			load(url, false)
+		case project.Module:
+			// By its plain URL, under which other modules import it too.
+			if url = p.site.urlOf(file.Path); file.Path == "" {
+				url, err = p.fix(file, ".js")
+			}
+			p.site.grant(file.Path)
+			load(url, true)
+		case project.Stylesheet:
+			url, err = p.fix(file, ".css")
+			body.WriteString(stylesheetTag(url))
+		case project.Markup:
+			markup := []byte(file.Text)
+			if file.Path != "" {
+				p.inputs = append(p.inputs, file.Path)
+				markup, err = os.ReadFile(file.Path)
+			}
+			body.Write(markup)
+		case project.Bundled:
+			// The bundle stands where its last file does, after all that any of them may need.
+			if !slices.ContainsFunc(p.files[i+1:], func(later project.File) bool { return later.Loading == project.Bundled }) {
+				body.WriteString(stylesheetTag(p.bundle.stylesheet))
+				load(p.bundle.script, p.bundle.isModule)
+			}
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	if len(modules) == 0 {
+		return body.String() + fmt.Sprintf(`<script>%s("loaded")</script>`, testpage.Receiver), nil
+	}
+	// A module that awaits holds up neither the next script nor the load event.
+	urls, _ := json.Marshal(modules)
+	return body.String() + fmt.Sprintf(`<script type="module">for (const url of %s) try { await import(url) } catch {} %s("loaded")</script>`,
+		urls, testpage.Receiver), nil
+}
+
+func scriptTag(attributes, url string) string {
+	return fmt.Sprintf(`<script%s src="%s"></script>`, attributes, html.EscapeString(url))
+}
+
+func stylesheetTag(url string) string {
+	if url == "" {
+		return ""
+	}
+	return fmt.Sprintf(`<link rel="stylesheet" href="%s">`, html.EscapeString(url))
+}

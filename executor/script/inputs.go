@@ -1,0 +1,103 @@
+package script
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"footlight/discovery/project"
+)
+
+// importGraph is the part of esbuild's metafile that says what imports what.
+type importGraph struct {
+	Inputs map[string]struct {
+		Imports []struct{ Path string }
+	}
+}
+
+// inputsOf returns the files that entry points reach, and those that decide where their imports lead.
+func (s *site) inputsOf(graph importGraph, entries ...string) []string {
+	inputs := map[string]bool{}
+	seen := map[string]bool{}
+	var visit func(name string)
+	visit = func(name string) {
+		input, isInput := graph.Inputs[name]
+		if !isInput || seen[name] {
+			return
+		}
+		seen[name] = true
+		if !strings.HasPrefix(name, "footlight-") {
+			s.addInput(inputs, s.respell(project.Abs(s.actualDir, name)))
+		}
+		for _, imported := range input.Imports {
+			visit(imported.Path)
+		}
+	}
+	for _, entry := range entries {
+		visit(entry)
+	}
+	return tsconfigs(s.page.Bundling.Tsconfig, slices.Collect(maps.Keys(inputs)))
+}
+
+// addInput adds a source file, its folder, in which a new file may take over an import, and the manifests above it.
+func (s *site) addInput(inputs map[string]bool, path string) {
+	inputs[path] = true
+	if root := packageRoot(path); root != "" {
+		inputs[filepath.Join(root, "package.json")] = true
+		return
+	}
+	inputs[filepath.Dir(path)] = true
+	for dir := filepath.Dir(path); !inputs[filepath.Join(dir, "package.json")]; dir = filepath.Dir(dir) {
+		inputs[filepath.Join(dir, "package.json")] = true
+		// An install that moves a link or nests another copy changes one of these.
+		for _, name := range []string{"node_modules/.package-lock.json", "node_modules/.modules.yaml", "yarn.lock", "jsconfig.json"} {
+			inputs[filepath.Join(dir, filepath.FromSlash(name))] = true
+		}
+		for _, config := range tsconfigs(filepath.Join(dir, "tsconfig.json"), nil) {
+			inputs[config] = true
+		}
+	}
+}
+
+// packageRoot returns the folder of the installed package that holds a path, or "".
+func packageRoot(path string) string {
+	const marker = string(filepath.Separator) + "node_modules" + string(filepath.Separator)
+	at := strings.LastIndex(path, marker)
+	if at < 0 {
+		return ""
+	}
+	names := strings.SplitN(path[at+len(marker):], string(filepath.Separator), 3)
+	if strings.HasPrefix(names[0], "@") && len(names) > 1 {
+		return filepath.Join(path[:at+len(marker)], names[0], names[1])
+	}
+	return filepath.Join(path[:at+len(marker)], names[0])
+}
+
+// tsconfigs adds a tsconfig, which need not exist, and those of the project's own that it extends.
+func tsconfigs(path string, found []string) []string {
+	if path == "" || slices.Contains(found, path) {
+		return found
+	}
+	found = append(found, path)
+	text, _ := os.ReadFile(path)
+	text, err := hujson.Standardize([]byte(strings.TrimPrefix(string(text), "\ufeff") + "\n"))
+	var config struct{ Extends any }
+	if err != nil || json.Unmarshal(text, &config) != nil {
+		return found
+	}
+	bases, isList := config.Extends.([]any)
+	if !isList {
+		bases = []any{config.Extends}
+	}
+	for _, base := range bases {
+		if name, _ := base.(string); strings.HasPrefix(name, ".") {
+			found = tsconfigs(filepath.Join(filepath.Dir(path), strings.TrimSuffix(name, ".json")+".json"), found)
+		}
+	}
+	return found
+}

@@ -1,0 +1,103 @@
+package script
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"footlight/discovery/project"
+	"footlight/executor"
+	"footlight/executor/host"
+	"footlight/results"
+)
+
+// program is one page's document and all that it loads.
+type program struct {
+	site    *site
+	files   []project.File
+	bundle  *bundle
+	offline bool
+	// broken has the test files of a shared page that were left out of the bundle, and why.
+	broken map[string][]results.Failure
+
+	// fixed has the files that the document names, by a URL that changes with their content.
+	fixed        map[string]*asset
+	frameworkURL string
+	// body is the HTML that loads the files.
+	body   string
+	inputs []string
+	// served has the scripts that pages have asked for by a plain URL, to trace stacks through.
+	served sync.Map
+}
+
+func newProgram(s *site, job executor.Job, files []project.File, bundled *bundle, broken map[string][]results.Failure) (executor.Program, error) {
+	p := &program{site: s, files: files, bundle: bundled, offline: job.Offline, broken: broken, fixed: map[string]*asset{}, inputs: []string{}}
+	if bundled != nil {
+		p.inputs = bundled.inputs
+	}
+	var err error
+	if framework := s.page.Framework.Script; framework != "" {
+		if p.frameworkURL, err = p.fix(project.File{Path: framework}, ".js"); err != nil {
+			return nil, err
+		}
+	}
+	if p.body, err = p.loadFiles(); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// fix takes a file's content as it is now, and returns its URL.
+func (p *program) fix(file project.File, extension string) (string, error) {
+	switch {
+	case file.URL != "":
+		return file.URL, nil
+	case file.Path == "":
+		text := newAsset(extension, []byte(file.Text))
+		url := host.Reserved + text.version + extension
+		p.fixed[url] = text
+		return url, nil
+	}
+	read, err := p.site.read(file.Path)
+	if err != nil {
+		return "", fmt.Errorf("reading a file of the test page: %w", err)
+	}
+	served := *read
+	served.mediaType = mediaType(extension)
+	url := p.site.urlOf(file.Path) + "?" + read.version
+	p.fixed[url], p.inputs = &served, append(p.inputs, file.Path)
+	return url, nil
+}
+
+func (p *program) fixedAsset(url string) *asset {
+	if found := p.fixed[url]; found != nil || p.bundle == nil {
+		return found
+	}
+	return p.bundle.assets[url]
+}
+
+func (p *program) bridgeURL() string {
+	return host.Reserved + string(p.site.page.Framework.Name) + ".js"
+}
+
+// Inputs is nil for a program that lacks a broken file, since what would mend that is not known.
+func (p *program) Inputs() []string {
+	if len(p.broken) > 0 {
+		return nil
+	}
+	return p.inputs
+}
+
+func (p *program) Size() int {
+	if p.bundle == nil {
+		return len(p.body)
+	}
+	return p.bundle.size
+}
+
+// Load has the page load the framework and its bridge.
+func (p *program) Load(ctx context.Context, page *executor.Page) error {
+	page.Serve(server{p, []byte(page.Script(string(p.site.page.Framework.Name)))})
+	head, _ := p.document()
+	return page.Open(ctx, executor.Document{Path: p.site.documentPath(), Head: head, Headers: p.site.page.Headers})
+}

@@ -1,0 +1,101 @@
+// Package script bundles JavaScript and TypeScript tests, serves them, and hears from their framework's bridge.
+package script
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"footlight/discovery/project"
+	"footlight/discovery/tree"
+	"footlight/executor"
+	"footlight/results"
+)
+
+// Toolchain is esbuild, in process.
+type Toolchain struct {
+	mu sync.Mutex
+	// sites has the latest of each project, by its node.
+	sites map[tree.ID]*site
+}
+
+// NewToolchain returns the toolchain.
+func NewToolchain() *Toolchain {
+	return &Toolchain{sites: map[tree.ID]*site{}}
+}
+
+func (t *Toolchain) site(job executor.Job) *site {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	id := job.Units[0].Parent
+	if known := t.sites[id]; known == nil || known.project != job.Project {
+		t.sites[id] = newSite(job.Project)
+	}
+	return t.sites[id]
+}
+
+// Build bundles what the job's page needs bundled. In a shared page, a test file that does not build is left out.
+func (t *Toolchain) Build(ctx context.Context, job executor.Job) (executor.Program, error) {
+	s, files := t.site(job), pageFiles(job)
+	sources, broken := bundledPaths(files), map[string][]results.Failure{}
+	if len(sources) == 0 {
+		return newProgram(s, job, files, nil, broken)
+	}
+	bundles, failures := s.bundle(ctx, [][]string{sources}, job.Kept)
+	if failures != nil && len(job.InPage) > 1 {
+		alone := s.bundleEach(ctx, lists(sources), job.Kept)
+		for i, path := range slices.Clone(sources) {
+			if alone[i].failures != nil && slices.ContainsFunc(job.InPage, func(n tree.Node) bool { return n.Unit.Path == path }) {
+				broken[path] = alone[i].failures
+				sources = slices.DeleteFunc(sources, func(source string) bool { return source == path })
+			}
+		}
+		bundles, failures = s.bundle(ctx, [][]string{sources}, job.Kept)
+	}
+	if failures != nil {
+		return nil, &executor.BuildError{Failures: failures}
+	}
+	return newProgram(s, job, files, bundles[0], broken)
+}
+
+// BuildAll bundles test files together, so that what they share is parsed once here and compiled once in the browser.
+func (t *Toolchain) BuildAll(ctx context.Context, jobs []executor.Job) []executor.Program {
+	s, programs := t.site(jobs[0]), make([]executor.Program, len(jobs))
+	var members []int
+	var entries [][]string
+	for i, job := range jobs {
+		if sources := bundledPaths(pageFiles(job)); len(sources) > 0 {
+			members, entries = append(members, i), append(entries, sources)
+		}
+	}
+	for position, built := range s.bundleEach(ctx, entries, jobs[0].Kept) {
+		if i := members[position]; built.failures == nil {
+			// Build meets any error again, and reports it.
+			programs[i], _ = newProgram(s, jobs[i], pageFiles(jobs[i]), built.bundle, nil)
+		}
+	}
+	return programs
+}
+
+// pageFiles returns all that a job's page loads after the framework.
+func pageFiles(job executor.Job) []project.File {
+	page := job.Project.Page
+	if page.Shared {
+		return page.Files
+	}
+	return append(slices.Clip(page.Files), project.File{Loading: page.Tests, Path: job.Units[0].Unit.Path})
+}
+
+func bundledPaths(files []project.File) []string {
+	var paths []string
+	for _, file := range files {
+		if file.Loading == project.Bundled {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths
+}
+
+func lists(paths []string) [][]string {
+	return slices.Collect(slices.Chunk(paths, 1))
+}
