@@ -18,6 +18,10 @@ export default defineConfig(
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
   {
+    files: ["examples/{karma,qunit}/**/*.js"],
+    languageOptions: { sourceType: "script", globals: { ...globals.jasmine, ...globals.qunit } },
+  },
+  {
     rules: {
       eqeqeq: ["error", "smart"],
       "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", ignoreRestSiblings: true }],

@@ -1,0 +1,6 @@
+/* exported Widgets */
+var Widgets = {
+  byRole(root, role) {
+    return [...root.querySelectorAll(`[role="${role}"]`)];
+  },
+};
