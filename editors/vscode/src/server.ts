@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { ErrorCodes, LanguageClient, ResponseError, State, type InitializeParams } from "vscode-languageclient/node";
 import * as protocol from "./protocol";
 
-const languages = ["go", "javascript", "javascriptreact", "typescript", "typescriptreact", "rust", "c", "cpp"];
+const languages = ["go", "javascript", "javascriptreact", "typescript", "typescriptreact", "html", "rust", "c", "cpp"];
 
 /** Declares that this editor draws its own explorer, so the server sends no lenses or hints that would double it. */
 class ExplorerClient extends LanguageClient {
