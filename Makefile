@@ -30,7 +30,7 @@ lint-js:
 	"$(WITH)" --suite ESLint npm-packages -- eslint --max-warnings 0
 
 types:
-	"$(WITH)" --suite "type check" npm-packages -- sh -c 'tsc -p . && tsc -p editors/vscode'
+	"$(WITH)" --suite "type check" npm-packages -- sh -c 'tsc -p . && tsc -p editors/vscode && tsc -p discovery/script/foreign/evaluator'
 
 test-go:
 	"$(WITH)" --suite "Go tests" chromium npm-packages -- go test ./...

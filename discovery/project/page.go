@@ -26,6 +26,8 @@ type Page struct {
 	Headers map[string]string
 	// Karma, if set, is the `client` section of the page's `__karma__` global.
 	Karma json.RawMessage
+	// Served are the files that `__karma__.files` lists.
+	Served []string
 
 	Bundling Bundling
 	// IgnoreUncaught keeps errors and rejections that nothing caught from failing tests.
@@ -93,6 +95,8 @@ type Bundling struct {
 	Externals map[string]string
 	// Inject are files whose exports stand in for globals of the same names.
 	Inject []string
+	// Provide has, for a global's name, the export that stands in for it.
+	Provide map[string]Export
 	// Loaders gives esbuild's loader for a file extension, such as ".svg": "text".
 	Loaders map[string]string
 	// Conditions are added to the browser's. The other two replace the defaults.
@@ -102,4 +106,9 @@ type Bundling struct {
 	Tsconfig string
 	// JSX is "automatic", "transform" or empty, which follows the tsconfig.
 	JSX, JSXFactory, JSXFragment, JSXImportSource string
+}
+
+// Export is something that a module exports. An empty Name is what `require` gives for the module.
+type Export struct {
+	Module, Name string
 }

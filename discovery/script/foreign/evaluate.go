@@ -1,0 +1,183 @@
+package foreign
+
+import (
+	"bytes"
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/evanw/esbuild/pkg/api"
+)
+
+//go:embed evaluator/*.ts
+var evaluatorSource embed.FS
+
+const (
+	// evaluationLimit leaves room for a large bundler to load on a busy machine.
+	evaluationLimit = time.Minute
+	// shownOutput is how much of the end of a failed evaluation's output the user sees.
+	shownOutput = 2000
+)
+
+// A request is the Request of evaluator/main.ts.
+type request struct {
+	Runner       runner            `json:"runner"`
+	Config       string            `json:"config"`
+	Answer       string            `json:"answer"`
+	Compiled     map[string]string `json:"compiled"`
+	Replaced     []string          `json:"replaced"`
+	FrameworkURL string            `json:"frameworkURL"`
+}
+
+func newRequest(config string) request {
+	return request{Runner: runnerOf(config), Config: config, Replaced: replacedFrameworks(), FrameworkURL: frameworkURL}
+}
+
+type answer struct {
+	Settings json.RawMessage
+	Trace    trace
+	Error    string
+}
+
+// A trace is what an evaluation depended on.
+type trace struct {
+	// Read are files and listed folders. Of the Probed paths, it only asked what is there.
+	Read, Probed, Variables []string
+	// Repeatable is set if it depended on nothing else, changed nothing, and saw no secret.
+	Repeatable bool
+	Listens    bool
+}
+
+func evaluate(ctx context.Context, node, config string) (*answer, error) {
+	scratch, err := os.MkdirTemp("", "footlight-config-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	script, err := writeEvaluator(scratch)
+	if err != nil {
+		return nil, err
+	}
+	req := newRequest(config)
+	req.Answer = filepath.Join(scratch, "answer.json")
+	if req.Compiled, err = compileTypeScript(config); err != nil {
+		return nil, err
+	}
+	output, err := os.Create(filepath.Join(scratch, "output"))
+	if err != nil {
+		return nil, err
+	}
+	defer output.Close()
+
+	ctx, cancel := context.WithTimeoutCause(ctx, evaluationLimit, fmt.Errorf("it did not finish in %v", evaluationLimit))
+	defer cancel()
+	cmd := exec.CommandContext(ctx, node, script)
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = Dir(config), strings.NewReader(toJSON(req)), output, output
+	runErr := cmd.Run()
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	data, err := os.ReadFile(req.Answer)
+	if err != nil {
+		if cmd.ProcessState == nil {
+			return nil, fmt.Errorf("starting Node: %w", runErr)
+		}
+		printed, _ := os.ReadFile(output.Name())
+		printed = bytes.TrimSpace(printed[max(0, len(printed)-shownOutput):])
+		return nil, fmt.Errorf("it ended Node before it gave its settings (%v)\n%s", cmd.ProcessState, printed)
+	}
+	var a answer
+	if err := json.Unmarshal(data, &a); err != nil {
+		return nil, err
+	}
+	if a.Error != "" {
+		return nil, errors.New(strings.TrimPrefix(foreignFrame.ReplaceAllString(a.Error, ""), "Error: "))
+	}
+	return &a, nil
+}
+
+// foreignFrame matches the lines of a stack that are not the user's.
+var foreignFrame = regexp.MustCompile(`\n(    at |- ).*(node:|footlight-config-).*`)
+
+func writeEvaluator(dir string) (script string, err error) {
+	embedded := api.Plugin{Name: "embedded", Setup: func(build api.PluginBuild) {
+		build.OnResolve(api.OnResolveOptions{Filter: `\.ts$`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+			return api.OnResolveResult{Path: path.Join("evaluator", args.Path), Namespace: "embedded"}, nil
+		})
+		build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: "embedded"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+			source, err := fs.ReadFile(evaluatorSource, args.Path)
+			return api.OnLoadResult{Contents: new(string(source)), Loader: api.LoaderTS}, err
+		})
+	}}
+	script = filepath.Join(dir, "evaluator.cjs")
+	result := api.Build(api.BuildOptions{
+		EntryPoints: []string{"main.ts"}, Outfile: script, Write: true, AbsWorkingDir: dir,
+		Bundle: true, Platform: api.PlatformNode, Target: api.ES2022, Plugins: []api.Plugin{embedded},
+	})
+	return script, buildError(result.Errors)
+}
+
+var typeScriptFile = regexp.MustCompile(`(?i)\.[cm]?ts$`)
+
+// compileTypeScript gives CommonJS for a config in TypeScript and for the TypeScript that it
+// imports, by real path. They stay separate files, so that each knows where it is.
+func compileTypeScript(config string) (map[string]string, error) {
+	compiled := map[string]string{}
+	if !typeScriptFile.MatchString(config) {
+		return compiled, nil
+	}
+	dir, err := filepath.EvalSymlinks(filepath.Dir(config))
+	if err != nil {
+		return nil, err
+	}
+	graph := api.Build(api.BuildOptions{
+		EntryPoints: []string{config}, AbsWorkingDir: dir, Metafile: true,
+		Bundle: true, Platform: api.PlatformNode, Packages: api.PackagesExternal,
+	})
+	if err := buildError(graph.Errors); err != nil {
+		return nil, err
+	}
+	var meta struct{ Inputs map[string]struct{} }
+	if err := json.Unmarshal([]byte(graph.Metafile), &meta); err != nil {
+		return nil, err
+	}
+	for input := range meta.Inputs {
+		if !typeScriptFile.MatchString(input) {
+			continue
+		}
+		file := resolve(dir, input)
+		source, err := readText(file)
+		if err != nil {
+			return nil, err
+		}
+		address := url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(file))}
+		result := api.Transform(source, api.TransformOptions{
+			Sourcefile: input, Loader: api.LoaderTS, Format: api.FormatCommonJS,
+			Define: map[string]string{"import.meta.url": toJSON(address.String()), "import.meta.dirname": toJSON(filepath.Dir(file))},
+		})
+		if err := buildError(result.Errors); err != nil {
+			return nil, err
+		}
+		compiled[file] = string(result.Code)
+	}
+	return compiled, nil
+}
+
+func buildError(messages []api.Message) error {
+	if len(messages) == 0 {
+		return nil
+	}
+	lines := api.FormatMessages(messages[:1], api.FormatMessagesOptions{Kind: api.ErrorMessage})
+	return errors.New(strings.TrimSpace(lines[0]))
+}
