@@ -30,10 +30,10 @@ func TestChecksRefuseRoundsThatSkippedWork(t *testing.T) {
 
 func TestRaceIsAgainstTheFastestPeer(t *testing.T) {
 	runs := map[string]int{}
-	taking := func(name string, ms ...time.Duration) contender {
+	taking := func(name string, ms ...int) contender {
 		return contender{name, func(context.Context) (sample, error) {
 			runs[name]++
-			return sample{ms[runs[name]-1] * time.Millisecond, counts{"passed": 1}}, nil
+			return sample{time.Duration(ms[runs[name]-1]) * time.Millisecond, counts{"passed": 1}}, nil
 		}}
 	}
 	got, err := race{

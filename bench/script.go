@@ -44,18 +44,18 @@ func inScriptProjects(files int, measure func(context.Context, scriptSetting) (f
 		common := map[string]string{
 			"package.json": fmt.Sprintf(`{"private": true, "type": "module", "devDependencies": {"chai": %q, "mocha": %q}}`, chaiVersion, mochaVersion),
 		}
-		var importAll string
+		var importAll strings.Builder
 		for i := range files {
 			name := fmt.Sprintf("test/badge%d.test.ts", i)
 			common[name] = strings.ReplaceAll(badgeFile, "NUMBER", strconv.Itoa(i))
-			importAll += fmt.Sprintf("import %q;\n", "./"+name)
+			fmt.Fprintf(&importAll, "import %q;\n", "./"+name)
 		}
 
 		s := scriptSetting{lab: l, tests: files * testsPerFile}
 		for dir, own := range map[*string]map[string]string{
 			&s.plain:     {},
 			&s.karmaDir:  {"karma.conf.cjs": karmaConfig, warmScript: karmaWarm},
-			&s.runnerDir: {"web-test-runner.config.mjs": runnerConfig, "all.js": importAll},
+			&s.runnerDir: {"web-test-runner.config.mjs": runnerConfig, "all.js": importAll.String()},
 			&s.vitestDir: {"vitest.config.mjs": vitestConfig, warmScript: vitestWarm},
 		} {
 			maps.Copy(own, common)
