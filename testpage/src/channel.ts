@@ -12,8 +12,17 @@ export interface Channel {
   inspect(value: unknown): string;
   /** Whether the tests' own code listens for this kind of uncaught error, and so expects it. */
   expects(type: "error" | "unhandledrejection"): boolean;
+  /** The listeners for uncaught errors that count as the tests' own. */
+  listeners(): Listener[];
   /** Runs setup, whose listeners for uncaught errors are not the tests' own. */
   harness<Result>(setup: () => Result): Result;
+}
+
+/** A listener for uncaught errors, and the script that was running when it was added. */
+export interface Listener {
+  type: string;
+  listener: EventListener;
+  script: Element | null;
 }
 
 /** A symbol, since suites that look for leaked globals list only names. */

@@ -1,15 +1,17 @@
-import type { Channel } from "../channel";
+import type { Channel, Listener } from "../channel";
+
+type Added = Map<unknown, Listener>;
 
 /** Tells whether tests listen for uncaught errors themselves. The platform has no way to list listeners. */
-export function watchListeners(): Pick<Channel, "expects" | "harness"> {
-  const listeners = new Map<string, Set<unknown>>([
-    ["error", new Set()],
-    ["unhandledrejection", new Set()],
+export function watchListeners(): Pick<Channel, "expects" | "listeners" | "harness"> {
+  const listeners = new Map<string, Added>([
+    ["error", new Map()],
+    ["unhandledrejection", new Map()],
   ]);
   let inHarness = false;
 
   // On the prototype, because a property of window would be a leaked global.
-  const observe = (method: "addEventListener" | "removeEventListener", note: (set: Set<unknown>, args: unknown[]) => void) => {
+  const observe = (method: "addEventListener" | "removeEventListener", note: (set: Added, args: unknown[]) => void) => {
     // eslint-disable-next-line @typescript-eslint/unbound-method -- the proxy passes its receiver on
     EventTarget.prototype[method] = new Proxy(EventTarget.prototype[method], {
       apply(native, target: unknown, args: unknown[]) {
@@ -22,7 +24,7 @@ export function watchListeners(): Pick<Channel, "expects" | "harness"> {
   const listen = window.addEventListener.bind(window);
   observe("addEventListener", (set, [type, listener, options]) => {
     if (inHarness) return;
-    set.add(listener);
+    set.set(listener, { type, listener, script: document.currentScript } as Listener);
     const { once, signal } = (typeof options === "object" ? (options ?? {}) : {}) as AddEventListenerOptions;
     const forget = () => set.delete(listener);
     if (once) listen(type as string, forget, { once });
@@ -32,6 +34,7 @@ export function watchListeners(): Pick<Channel, "expects" | "harness"> {
 
   return {
     expects: (type) => Boolean(listeners.get(type)?.size),
+    listeners: () => [...listeners.values()].flatMap((added) => [...added.values()]),
     harness(setup) {
       const outer = inHarness;
       inHarness = true;

@@ -1,0 +1,65 @@
+import { type Channel, pageChannel } from "../channel";
+import { provideKarma } from "./karma";
+import { NativePromise } from "./natives";
+import { Plan } from "./plan";
+import { Report } from "./report";
+import { Strays } from "./strays";
+
+interface Configuration {
+  options: Record<string, unknown> | null;
+  selfStarting: boolean;
+  ignoreUncaught: boolean;
+  karma: object | null;
+  karmaFiles: object | null;
+}
+
+/** What the bridges to all frameworks work with. */
+export interface Bridge {
+  channel: Channel;
+  plan: Plan;
+  report: Report;
+  strays: Strays;
+  /** The project's options for the framework. */
+  options: Record<string, unknown>;
+  /** Whether the page sets the framework up and starts it by itself. */
+  selfStarting: boolean;
+  underKarma: boolean;
+  /** Settles when all files have loaded. No test runs before, whoever starts the framework. */
+  loaded: Promise<unknown>;
+}
+
+/** Calls connect when the host has configured the page: after the framework's script, and before any of the user's. */
+export function bridge(connect: (bridge: Bridge) => void): void {
+  const channel = pageChannel();
+  const scripts = [...document.scripts];
+  const frameworkScript = scripts[scripts.indexOf(document.currentScript as HTMLScriptElement) - 1];
+  channel.on("configure", (configuration: Configuration) => {
+    const report = new Report(channel);
+    connect({
+      channel,
+      plan: new Plan(channel),
+      report,
+      strays: new Strays(channel, report, configuration.ignoreUncaught, frameworkScript),
+      options: configuration.options ?? {},
+      selfStarting: configuration.selfStarting,
+      underKarma: Boolean(configuration.karma),
+      loaded: whenLoaded(channel, configuration),
+    });
+  });
+}
+
+async function whenLoaded(channel: Channel, { selfStarting, karma, karmaFiles }: Configuration): Promise<void> {
+  const pageLoaded = new NativePromise((resolve) => addEventListener("load", resolve));
+  const modulesLoaded = new NativePromise((resolve) => channel.on("loaded", resolve));
+  let tellKarma: (() => void) | undefined;
+  const karmaStarted = new NativePromise<void>((resolve) => {
+    if (karma) tellKarma = provideKarma(karma, karmaFiles ?? {}, () => resolve());
+  });
+
+  await pageLoaded;
+  if (selfStarting) return;
+  await modulesLoaded;
+  if (!tellKarma) return;
+  tellKarma();
+  await karmaStarted;
+}

@@ -1,0 +1,37 @@
+import { pageChannel } from "../channel";
+
+/** One reason why a test did not pass. */
+export interface Failure {
+  message: string;
+  stack?: string;
+  expected?: string;
+  actual?: string;
+}
+
+interface Thrown {
+  name?: unknown;
+  message?: unknown;
+  stack?: unknown;
+  expected?: unknown;
+  actual?: unknown;
+  showDiff?: unknown;
+}
+
+const channel = pageChannel();
+
+/** Describes what was thrown. Assertion libraries agree on the properties that Mocha reads. */
+export function failureOf(thrown: unknown): Failure {
+  const { name, message, stack, expected, actual, showDiff } = (thrown ?? {}) as Thrown;
+  if (typeof message !== "string") return { message: `${channel.inspect(thrown)} was thrown` };
+  return {
+    message: [name, message].filter((part) => part && typeof part === "string").join(": "),
+    stack: typeof stack === "string" ? stack : undefined,
+    ...(showDiff !== false && (showDiff || expected !== undefined) ? compared(expected, actual) : {}),
+  };
+}
+
+/** Prints two values for a diff. Two strings are left as they are, so that their lines can be compared. */
+export function compared(expected: unknown, actual: unknown): Pick<Failure, "expected" | "actual"> {
+  if (typeof expected === "string" && typeof actual === "string") return { expected, actual };
+  return { expected: channel.inspect(expected), actual: channel.inspect(actual) };
+}

@@ -1,0 +1,83 @@
+import type { Channel } from "../channel";
+import { type Failure, failureOf } from "./failure";
+import { NativeError } from "./natives";
+
+/** A suite or test, as it was registered. */
+export interface PlanNode {
+  readonly number: number;
+  readonly parent?: PlanNode;
+  readonly kind: "suite" | "test";
+  readonly name: string;
+  readonly stack: string;
+  /** Whether the host wants this test to run. */
+  selected?: boolean;
+}
+
+export const root: PlanNode = { number: -1, kind: "suite", name: "", stack: "" };
+
+// Frames cost time. A nested node needs only its own line, but one at the top must show which file registered it.
+const nestedFrames = 12;
+const topLevelFrames = 64;
+
+/** What the tests have registered, and which of it the host wants to run. */
+export class Plan {
+  readonly nodes: PlanNode[] = [];
+  readonly #channel: Channel;
+  readonly #broken: [PlanNode, Failure][] = [];
+  #sent = 0;
+
+  constructor(channel: Channel) {
+    this.#channel = channel;
+  }
+
+  /** Whether there are nodes that the host has not been asked about. */
+  get isBehind(): boolean {
+    return this.#sent < this.nodes.length;
+  }
+
+  /** Notes a node. It must be called while the tests' own call is on the stack. */
+  add(parent: PlanNode, kind: PlanNode["kind"], name: unknown): PlanNode {
+    const stack = currentStack(parent === root ? topLevelFrames : nestedFrames);
+    const node = { number: this.nodes.length, parent, kind, name: String(name), stack };
+    this.nodes.push(node);
+    return node;
+  }
+
+  /** Runs a suite's body. A throw errors that suite alone: it would leave the framework nesting the rest inside it. */
+  define(suite: PlanNode, body: () => unknown): unknown {
+    try {
+      return body();
+    } catch (error) {
+      this.#broken.push([suite, failureOf(error)]);
+      return undefined;
+    }
+  }
+
+  /** Asks the host about the new nodes, and gives those of them that are tests to run. */
+  async update(only: boolean): Promise<PlanNode[]> {
+    const added = this.nodes.slice(this.#sent);
+    const broken = this.#broken.splice(0);
+    this.#sent = this.nodes.length;
+    const nodes = added.map(({ parent, kind, name, stack }) => ({ parent: parent?.number, kind, name, stack }));
+    const { run } = await this.#channel.call<{ run: number[] | null }>("plan", { nodes, only });
+    for (const number of run ?? []) (this.nodes[number] as PlanNode).selected = true;
+    for (const [suite, failure] of broken) {
+      this.#channel.send("result", { node: suite.number, outcome: "errored", ms: 0, errors: [failure] });
+    }
+    return added.filter((node) => node.selected);
+  }
+}
+
+/** Whether a node, or any suite around it, meets a condition. */
+export function within(node: PlanNode | undefined, meets: (node: PlanNode) => boolean): boolean {
+  return node !== undefined && (meets(node) || within(node.parent, meets));
+}
+
+function currentStack(frames: number): string {
+  const settings = NativeError as { stackTraceLimit?: number };
+  const limit = settings.stackTraceLimit;
+  settings.stackTraceLimit = frames;
+  const { stack } = new NativeError();
+  settings.stackTraceLimit = limit;
+  return typeof stack === "string" ? stack : "";
+}

@@ -1,0 +1,106 @@
+import type { Channel } from "../channel";
+import type { Failure } from "./failure";
+import { afterPendingTasks, now } from "./natives";
+import type { PlanNode } from "./plan";
+
+export type Outcome = "passed" | "failed" | "errored" | "skipped" | "notImplemented";
+
+interface Progress {
+  node: PlanNode;
+  started: number;
+  outcome?: Outcome;
+  errors: Failure[];
+}
+
+/**
+ * Tells the host what runs and how it ends. One node is open at a time: a test with its hooks, or a suite's own hooks.
+ * A test's result waits until it is left, since a hook or an uncaught error may still change it.
+ */
+export class Report {
+  readonly #channel: Channel;
+  readonly #reported = new Set<PlanNode>();
+  #open?: Progress;
+  #anyFailed = false;
+  #finished = false;
+
+  constructor(channel: Channel) {
+    this.#channel = channel;
+  }
+
+  get current(): PlanNode | undefined {
+    return this.#open?.node;
+  }
+
+  hasResult(node: PlanNode): boolean {
+    return this.#reported.has(node);
+  }
+
+  /** Opens a node unless it is open, and restarts the host's watchdog with the framework's own limit. */
+  enter(node: PlanNode, limit: number): void {
+    if (node !== this.current) {
+      this.leave();
+      this.#open = { node, started: now(), errors: [] };
+    }
+    this.#channel.send("start", { node: node.number, limit: limit > 0 && limit < 2 ** 31 ? limit : 0 });
+  }
+
+  leave(): void {
+    if (!this.#open) return;
+    const { node, started, outcome, errors } = this.#open;
+    this.#open = undefined;
+    if (outcome) this.#send(node, outcome, errors, now() - started);
+    if (node.kind === "suite") this.#channel.send("stop", { node: node.number });
+  }
+
+  /** Gives the framework's verdict on a test, which stands unless the test has failed or goes on to. */
+  conclude(test: PlanNode, outcome: "passed" | "skipped" | "notImplemented"): void {
+    const open = this.#open;
+    if (open?.node !== test) {
+      this.leave();
+      this.#send(test, outcome, [], 0);
+    } else if (open.errors.length === 0) {
+      open.outcome = outcome;
+    }
+  }
+
+  /** Holds failures against a node. For a test that has been left, they are a second verdict. */
+  fail(node: PlanNode, outcome: "failed" | "errored", ...failures: Failure[]): void {
+    const open = this.#open;
+    if (open?.node !== node) {
+      this.#send(node, outcome, failures, 0);
+      return;
+    }
+    if (open.outcome !== "errored") open.outcome = outcome;
+    const isNew = (failure: Failure) => !open.errors.some((old) => old.message === failure.message && old.stack === failure.stack);
+    open.errors.push(...failures.filter(isNew));
+  }
+
+  /** Fails the test in which an error surfaced, or else its file. */
+  stray(failure: Failure): void {
+    if (this.current?.kind === "test") this.fail(this.current, "failed", failure);
+    else this.error(failure);
+  }
+
+  /** Reports an error that belongs to no test, but to the script at a URL if there is one. */
+  error(error: Failure, url?: string): void {
+    if (!this.#finished) this.#channel.send("error", { error, url });
+  }
+
+  /** Ends the run, once what the last hooks left behind has surfaced. seed is that of a random order. */
+  finish(seed?: string | number): void {
+    this.leave();
+    afterPendingTasks(() => {
+      if (this.#finished) return;
+      this.#finished = true;
+      if (this.#anyFailed && seed !== undefined) this.#channel.send("notice", `The tests ran in random order, with the seed ${seed}.`);
+      this.#channel.send("done");
+    });
+  }
+
+  #send(node: PlanNode, outcome: Outcome, errors: Failure[], ms: number): void {
+    if (this.#finished || (node.kind === "test" && !node.selected)) return;
+    this.#reported.add(node);
+    this.#anyFailed ||= errors.length > 0;
+    this.#channel.send("result", { node: node.number, outcome, ms, errors });
+  }
+}
