@@ -34,6 +34,10 @@ type folder struct {
 	listing *Listing // nil if only single files were asked for
 	// stamps are by path. A nil stamp is never fresh.
 	stamps map[string]*stamp.Set
+	// alone are the stamps of files that bear on no unit but their own.
+	alone map[string]*stamp.Set
+	// listed is the folder's own state when it was listed, if that can vouch for the listing.
+	listed stamp.Folder
 }
 
 // Listing is the sorted names in a folder. A link to a file is a file; a link to a folder is left out,
@@ -80,22 +84,44 @@ func (f *Files) Has(path string) bool {
 
 // Read returns a file as the user sees it: its unsaved buffer, if it has one.
 func (f *Files) Read(path string) ([]byte, error) {
-	f.mu.Lock()
-	text, open := f.buffers[path]
-	f.mu.Unlock()
-	if open {
+	if text, open := f.buffer(path); open {
 		return text, nil
 	}
 	return f.ReadSaved(path)
 }
 
+// ReadAlone is Read for a file that bears on no unit but itself, so that a run of another need not check it.
+func (f *Files) ReadAlone(path string) ([]byte, error) {
+	if text, open := f.buffer(path); open {
+		return text, nil
+	}
+	f.mu.Lock()
+	f.watches.add(filepath.Dir(path))
+	stamps := f.folder(filepath.Dir(path)).alone
+	f.mu.Unlock()
+	f.stampIn(stamps, path)
+	return os.ReadFile(path)
+}
+
 // ReadSaved returns a file as it is on the disk. Settings are read so, since runs must agree with them.
 func (f *Files) ReadSaved(path string) ([]byte, error) {
+	f.Follow(path)
+	return os.ReadFile(path)
+}
+
+// Follow has a file watched that something else reads.
+func (f *Files) Follow(path string) {
 	f.mu.Lock()
 	f.watches.add(filepath.Dir(path))
 	f.mu.Unlock()
 	f.stamp(path)
-	return os.ReadFile(path)
+}
+
+func (f *Files) buffer(path string) (text []byte, open bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	text, open = f.buffers[path]
+	return text, open
 }
 
 // Doubt has a file count as changed when its folder is next checked, whatever the disk says.
@@ -105,10 +131,16 @@ func (f *Files) Doubt(path string) {
 	f.folder(filepath.Dir(path)).stamps[path] = nil
 }
 
-// stamp keeps a path's first stamp, so that a change between two readers is seen by both.
 func (f *Files) stamp(path string) {
 	f.mu.Lock()
 	stamps := f.folder(filepath.Dir(path)).stamps
+	f.mu.Unlock()
+	f.stampIn(stamps, path)
+}
+
+// stampIn keeps a path's first stamp, so that a change between two readers is seen by both.
+func (f *Files) stampIn(stamps map[string]*stamp.Set, path string) {
+	f.mu.Lock()
 	if _, known := stamps[path]; !known {
 		stamps[path] = stamp.New()
 	}
@@ -121,7 +153,7 @@ func (f *Files) stamp(path string) {
 
 func (f *Files) folder(dir string) *folder {
 	if f.folders[dir] == nil {
-		f.folders[dir] = &folder{stamps: map[string]*stamp.Set{}}
+		f.folders[dir] = &folder{stamps: map[string]*stamp.Set{}, alone: map[string]*stamp.Set{}}
 	}
 	return f.folders[dir]
 }
@@ -133,6 +165,7 @@ func (f *Files) list(dir string) *Listing {
 	}
 	// The watch comes first, so that nothing is missed between the two.
 	f.watches.add(dir)
+	known.listed = stamp.NewFolder(dir)
 	known.listing = readListing(dir)
 	if parent := filepath.Dir(dir); !known.listing.Exists && parent != dir {
 		// A missing folder is awaited in the nearest one above it, where it may have just been made.
@@ -186,13 +219,35 @@ func (f *Files) setBuffer(path string, text []byte) {
 	f.changed[path] = true
 }
 
-// recheck compares what was looked at in a folder with the disk.
+// recheck compares all that was looked at in a folder with the disk.
 func (f *Files) recheck(dir string) {
+	if known := f.folders[dir]; known != nil {
+		known.listed = stamp.Folder{}
+		for path := range known.alone {
+			f.recheckAlone(path)
+		}
+		f.recheckShared(dir)
+	}
+}
+
+func (f *Files) recheckAlone(path string) {
+	known := f.folders[filepath.Dir(path)]
+	if known == nil || known.alone[path] == nil || known.alone[path].Fresh() {
+		return
+	}
+	delete(known.alone, path)
+	f.changed[path] = true
+	f.reshaped = f.reshaped || known.listing == nil && !isFile(path)
+}
+
+// recheckShared leaves out the files that were read alone, and so takes no longer in a folder of thousands.
+func (f *Files) recheckShared(dir string) {
 	known := f.folders[dir]
 	if known == nil {
 		return
 	}
-	if was := known.listing; was != nil {
+	if was := known.listing; was != nil && !known.listed.Fresh() {
+		known.listed = stamp.NewFolder(dir)
 		now := readListing(dir)
 		if now.Exists != was.Exists {
 			f.forget(dir)
@@ -225,14 +280,22 @@ func (f *Files) recheckAll() {
 	}
 }
 
+// doubtAll checks everything, and has the finders survey the workspace even if it is as it was.
+func (f *Files) doubtAll() {
+	f.recheckAll()
+	f.reshaped = true
+}
+
 // forget drops all that is known at and below a folder, and its watches.
 func (f *Files) forget(root string) {
 	for dir, known := range f.folders {
 		if !Within(root, dir) {
 			continue
 		}
-		for path := range known.stamps {
-			f.changed[path] = true
+		for _, stamps := range []map[string]*stamp.Set{known.stamps, known.alone} {
+			for path := range stamps {
+				f.changed[path] = true
+			}
 		}
 		f.watches.remove(dir)
 		delete(f.folders, dir)

@@ -36,13 +36,48 @@ type Pass struct {
 	// Wait is set when a run or a listing follows, so a half-written output is worth waiting for.
 	Wait bool
 
+	// Purpose is what the workspace was opened for.
+	Purpose Purpose
+
 	configs configs
+	chores  *chores
+	builds  *builds
+	// needs has, by project, the folders that its settings come from, besides those above it.
+	needs   map[tree.ID][]string
+	retries map[tree.ID]func(context.Context)
 }
+
+// Later has slow work done while edits go on, such as running a config. A reshaped pass follows it.
+// Work that its context has cut short is done again.
+func (p *Pass) Later(work func(context.Context)) { p.chores.add(work) }
+
+// Retry has work that failed done again when its project is next run, since the cause may be in no watched file.
+func (p *Pass) Retry(project tree.ID, work func(context.Context)) { p.retries[project] = work }
+
+// Needs has more folders checked before any test of a project runs. It holds until the next reshaped pass.
+func (p *Pass) Needs(project tree.ID, dirs []string) { p.needs[project] = dirs }
 
 // Config returns the footlight.json nearest at or above a folder, or nil. The workspace reports
 // one that has an Err; a finder only leaves out the tests that it governs.
 func (p *Pass) Config(dir string) *project.Config {
 	return p.configs.nearest(p.Files, dir)
+}
+
+// Scope returns the files and folders to look in: those that are named, or else the workspace's.
+func (p *Pass) Scope() []Name {
+	if len(p.Names) > 0 {
+		return slices.DeleteFunc(slices.Clone(p.Names), func(name Name) bool { return name.Path == "" })
+	}
+	scope := make([]Name, len(p.Folders))
+	for i, folder := range p.Folders {
+		scope[i] = Name{Path: folder, IsDir: true}
+	}
+	return scope
+}
+
+// Reaches reports whether a folder holds something of the scope, or lies within it.
+func (p *Pass) Reaches(dir string) bool {
+	return slices.ContainsFunc(p.Scope(), func(name Name) bool { return Within(dir, name.Path) || Within(name.Path, dir) })
 }
 
 // Folder returns the first workspace folder that holds a path, or "".

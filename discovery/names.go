@@ -45,18 +45,21 @@ func parseName(folders []string, text string) Name {
 func (w *Workspace) Resolve() ([]tree.ID, error) {
 	w.turn <- struct{}{}
 	defer w.endTurn()
-	if len(w.names) == 0 {
+	if len(w.last.Names) == 0 {
 		return nil, nil
 	}
 	nodes := w.tree.Below(tree.Root)
 	ids := slices.Clone(w.badConfigs)
 	var errs []error
-	for _, name := range w.names {
+	for _, name := range w.last.Names {
 		found := w.located(nodes, name)
 		if len(found) == 0 {
 			for _, finder := range w.finders {
 				found = append(found, finder.Resolve(name)...)
 			}
+		}
+		if len(found) == 0 {
+			found = w.last.builds.standIns(name)
 		}
 		if len(found) == 0 {
 			errs = append(errs, name.unmatched())

@@ -65,6 +65,12 @@ func (f *Files) Glob(dir, glob string) []string {
 	if literal := filepath.Join(root, pattern); has(f.List(root).Dirs, pattern) || pattern == "" || pattern == "." {
 		root, pattern = literal, "**"
 	}
+	if !strings.ContainsAny(pattern, `*?[{\`) {
+		if has(f.List(root).Files, pattern) {
+			return []string{filepath.Join(root, pattern)}
+		}
+		return nil
+	}
 	var matches []string
 	var visit func(dir string, depth int)
 	visit = func(dir string, depth int) {
@@ -78,7 +84,7 @@ func (f *Files) Glob(dir, glob string) []string {
 			return
 		}
 		for _, name := range listing.Dirs {
-			if !neverWalked(name) {
+			if !neverWalked(name) || strings.Contains(pattern, name) {
 				visit(filepath.Join(dir, name), depth+1)
 			}
 		}

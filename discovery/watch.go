@@ -34,15 +34,16 @@ func (w *Workspace) Watch(ctx context.Context) error {
 
 func (w *Workspace) follow(ctx context.Context, watcher watcher, events <-chan fsnotify.Event, errs <-chan error) error {
 	queue := &eventQueue{ops: map[string]fsnotify.Op{}, filled: make(chan struct{}, 1)}
-	var collector sync.WaitGroup
+	var workers sync.WaitGroup
 	stop := make(chan struct{})
-	collector.Go(func() { queue.collect(stop, events, errs) })
+	workers.Go(func() { queue.collect(stop, events, errs) })
+	workers.Go(func() { w.doChores(ctx) })
 	defer func() {
 		w.turn <- struct{}{}
 		w.files.watches = watches{}
 		w.endTurn()
 		close(stop)
-		collector.Wait()
+		workers.Wait()
 	}()
 
 	poll := time.NewTicker(pollTime)
@@ -53,10 +54,8 @@ func (w *Workspace) follow(ctx context.Context, watcher watcher, events <-chan f
 		w.files.rewatch()
 	})
 	for ctx.Err() == nil {
-		if err != nil {
-			w.notify(fmt.Sprintf("The list of tests may be out of date: %v", err))
-			err = nil
-		}
+		w.warnIfStale(ctx, err)
+		err = nil
 		select {
 		case <-ctx.Done():
 		case <-w.edited:
@@ -167,7 +166,7 @@ func (f *Files) rewatch() {
 		f.watches.remove(dir)
 	}
 	for dir, known := range f.folders {
-		if known.listing != nil || slices.ContainsFunc(slices.Collect(maps.Keys(known.stamps)), isFile) {
+		if known.listing != nil || slices.ContainsFunc(slices.Collect(maps.Keys(known.stamps)), isFile) || len(known.alone) > 0 {
 			f.watches.add(dir)
 		}
 	}

@@ -15,12 +15,24 @@ import (
 	"footlight/discovery/tree"
 )
 
+// Purpose is what a workspace is opened for.
+type Purpose int
+
+// The purposes. ForEditor claims only tests that are known to be for a browser, since nobody has asked for them.
+// ForRun has Scan bring the projects' own builds up to date, as Refresh always does.
+const (
+	ForEditor Purpose = iota
+	ForList
+	ForRun
+)
+
 // Options say what a workspace holds.
 type Options struct {
 	// Folders are absolute, as the user spelled them.
 	Folders []string
 	// Finders make one finder for each language.
 	Finders []func() Finder
+	Purpose Purpose
 	// Trusted allows the project's code and tools to be run.
 	Trusted bool
 	// Named are PATH[:LINE] arguments, read from the first folder. What they name is claimed even if it
@@ -32,13 +44,15 @@ type Options struct {
 
 // Workspace finds tests and follows their changes. It is safe for concurrent use.
 type Workspace struct {
-	tree   *tree.Tree
-	notify func(string)
+	tree    *tree.Tree
+	notify  func(string)
+	purpose Purpose
 	// scanned is closed after the first pass.
 	scanned     chan struct{}
 	markScanned func()
 	// edited wakes Watch when there is input.
 	edited chan struct{}
+	chores *chores
 
 	// mu guards the input, which callers leave without waiting for a pass.
 	mu      sync.Mutex
@@ -51,7 +65,6 @@ type Workspace struct {
 	turn       chan struct{}
 	files      *Files
 	finders    []Finder
-	names      []Name
 	last       Pass
 	badConfigs []tree.ID
 }
@@ -59,10 +72,11 @@ type Workspace struct {
 // New returns a workspace with an empty tree. Scan or Watch fills it.
 func New(options Options) *Workspace {
 	w := &Workspace{
-		tree: tree.New(), notify: options.Notify, trusted: options.Trusted, files: newFiles(),
+		tree: tree.New(), notify: options.Notify, purpose: options.Purpose, trusted: options.Trusted, files: newFiles(),
 		scanned: make(chan struct{}), edited: make(chan struct{}, 1), turn: make(chan struct{}, 1),
-		edits: map[string][]byte{},
+		edits: map[string][]byte{}, chores: newChores(),
 	}
+	w.last = Pass{Files: w.files, Tree: w.tree, Purpose: options.Purpose, chores: w.chores, builds: newBuilds()}
 	w.markScanned = sync.OnceFunc(func() { close(w.scanned) })
 	if w.notify == nil {
 		w.notify = func(string) {}
@@ -72,7 +86,7 @@ func New(options Options) *Workspace {
 		w.finders = append(w.finders, newFinder())
 	}
 	for _, text := range options.Named {
-		w.names = append(w.names, parseName(w.folders, text))
+		w.last.Names = append(w.last.Names, parseName(w.folders, text))
 	}
 	return w
 }
@@ -110,7 +124,10 @@ func (w *Workspace) CloseBuffer(path string) {
 // Trust allows the project's code to be run, and returns when the tree has what was waiting for that.
 func (w *Workspace) Trust(ctx context.Context) error {
 	w.input(func() { w.trusted = true })
-	return w.update(ctx, false, nil)
+	if err := w.update(ctx, false, nil); err != nil {
+		return err
+	}
+	return w.settle(ctx, false)
 }
 
 // Trusted reports whether the project's code may be run.
@@ -127,10 +144,7 @@ func (w *Workspace) OnSaved(report func(paths []string)) {
 
 // Scan brings the whole tree up to date with the disk.
 func (w *Workspace) Scan(ctx context.Context) error {
-	return w.update(ctx, true, func() {
-		w.files.recheckAll()
-		w.files.reshaped = true
-	})
+	return w.catchUp(ctx, w.files.doubtAll, w.purpose == ForRun, nil)
 }
 
 // Ready returns when the first scan is done and the edits given so far are in the tree.
@@ -143,37 +157,52 @@ func (w *Workspace) Ready(ctx context.Context) error {
 	}
 }
 
-// Refresh brings some nodes, or with none the whole tree, up to date with the disk.
-// A run calls it first, since the watcher may be behind.
+// Refresh brings some nodes, or with none the whole tree, up to date with the disk, and runs their projects'
+// own builds if they are due. A run calls it first, since the watcher may be behind.
 func (w *Workspace) Refresh(ctx context.Context, include []tree.ID) error {
-	return w.update(ctx, true, func() {
-		dirs := w.foldersOf(include)
-		if len(dirs) == 0 {
-			w.files.recheckAll()
-		}
-		for dir := range dirs {
-			w.files.recheck(dir)
-		}
-	})
+	return w.catchUp(ctx, func() {
+		w.recheck(include)
+		w.retry(include)
+	}, true, include)
 }
 
-// foldersOf returns the folders of the nodes' units, and those above, where their settings are.
-// It returns none if a node is not within a unit.
-func (w *Workspace) foldersOf(ids []tree.ID) map[string]bool {
+// catchUp takes in what check finds, and all the slow work that follows from it.
+func (w *Workspace) catchUp(ctx context.Context, check func(), build bool, include []tree.ID) error {
+	if err := w.update(ctx, true, check); err != nil {
+		return err
+	}
+	if build {
+		if err := w.build(ctx, include); err != nil {
+			return err
+		}
+	}
+	return w.settle(ctx, true)
+}
+
+// recheck checks the nodes' units and where their settings are, or everything if a node is not within a unit.
+func (w *Workspace) recheck(ids []tree.ID) {
+	if len(ids) == 0 {
+		w.files.recheckAll()
+	}
 	dirs := map[string]bool{}
 	for _, id := range ids {
 		lineage := w.tree.Lineage(id)
 		i := slices.IndexFunc(lineage, func(node tree.Node) bool { return node.Unit != nil })
 		if i < 0 {
-			return nil
+			w.files.recheckAll()
+			return
 		}
-		for _, path := range []string{lineage[i].Unit.Path, lineage[i].Unit.Project.Dir} {
+		unit := lineage[i].Unit
+		w.files.recheckAlone(unit.Path)
+		for _, path := range slices.Concat([]string{unit.Path, unit.Project.Dir}, w.last.needs[lineage[0].ID]) {
 			for dir := range Upward(path) {
 				dirs[dir] = true
 			}
 		}
 	}
-	return dirs
+	for dir := range dirs {
+		w.files.recheckShared(dir)
+	}
 }
 
 func (w *Workspace) input(set func()) {
@@ -190,16 +219,24 @@ func signal(c chan<- struct{}) {
 	}
 }
 
+// acquire takes a lock that is a channel with room for one.
+func acquire(ctx context.Context, lock chan<- struct{}) error {
+	select {
+	case lock <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
 func (w *Workspace) endTurn() { <-w.turn }
 
 // update takes in the input and whatever check finds, and makes a pass if anything has changed.
 func (w *Workspace) update(ctx context.Context, wait bool, check func()) error {
-	select {
-	case w.turn <- struct{}{}:
-		defer w.endTurn()
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := acquire(ctx, w.turn); err != nil {
+		return err
 	}
+	defer w.endTurn()
 	pass := w.takeInput()
 	if check != nil {
 		check()
@@ -218,9 +255,12 @@ func (w *Workspace) update(ctx context.Context, wait bool, check func()) error {
 	}
 	if pass.Reshaped {
 		w.showBadConfigs(pass)
+		pass.builds.show(pass)
 	}
 	w.files.changed, w.files.reshaped = map[string]bool{}, false
-	w.markScanned()
+	if w.chores.takenIn() {
+		w.markScanned()
+	}
 	return nil
 }
 
@@ -230,6 +270,9 @@ func (w *Workspace) takeInput() *Pass {
 	w.edits = map[string][]byte{}
 	w.mu.Unlock()
 
+	if w.chores.setWorked(false) {
+		w.files.doubtAll()
+	}
 	for path, text := range edits {
 		w.files.setBuffer(respell(folders, path), text)
 	}
@@ -241,18 +284,21 @@ func (w *Workspace) takeInput() *Pass {
 	if trusted != w.last.Trusted || !slices.Equal(folders, w.last.Folders) {
 		w.files.reshaped = true
 	}
-	w.last = Pass{Files: w.files, Tree: w.tree, Folders: folders, Names: w.names, Trusted: trusted, configs: w.last.configs}
+	w.last.Folders, w.last.Trusted = folders, trusted
 	return &w.last
 }
 
 // reshape starts the walks and configs afresh. Every config is read, whether or not a finder has a use for it.
 func (w *Workspace) reshape(pass *Pass) {
-	w.files.walks, pass.configs = map[string][]string{}, configs{}
-	if len(pass.Names) > 0 {
-		return
-	}
-	for _, folder := range pass.Folders {
-		for _, dir := range pass.Walk(folder) {
+	w.files.walks, pass.configs, pass.needs = map[string][]string{}, configs{}, map[tree.ID][]string{}
+	pass.retries = map[tree.ID]func(context.Context){}
+	clear(pass.builds.projects)
+	for _, name := range pass.Scope() {
+		if !name.IsDir {
+			pass.Config(filepath.Dir(name.Path))
+			continue
+		}
+		for _, dir := range pass.Walk(name.Path) {
 			pass.Config(dir)
 		}
 	}

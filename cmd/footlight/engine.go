@@ -10,6 +10,7 @@ import (
 	"footlight/discovery"
 	gofinder "footlight/discovery/golang"
 	"footlight/discovery/project"
+	scriptfinder "footlight/discovery/script"
 	"footlight/discovery/tree"
 	"footlight/executor"
 	gotoolchain "footlight/executor/golang"
@@ -18,7 +19,7 @@ import (
 
 // newWorkspace registers each language's finder.
 func newWorkspace(options discovery.Options) *discovery.Workspace {
-	options.Finders = append(options.Finders, gofinder.NewFinder)
+	options.Finders = append(options.Finders, gofinder.NewFinder, scriptfinder.NewFinder)
 	return discovery.New(options)
 }
 
@@ -48,8 +49,8 @@ func workingFolders() ([]string, error) {
 }
 
 // scan returns the tests of the folders, and the nodes that the paths name: none if there are no paths.
-func scan(ctx context.Context, folders, paths []string) (*tree.Tree, []tree.ID, error) {
-	workspace := newWorkspace(discovery.Options{Folders: folders, Trusted: true, Named: paths, Notify: tell})
+func scan(ctx context.Context, purpose discovery.Purpose, folders, paths []string) (*tree.Tree, []tree.ID, error) {
+	workspace := newWorkspace(discovery.Options{Folders: folders, Purpose: purpose, Trusted: true, Named: paths, Notify: tell})
 	if err := workspace.Scan(ctx); err != nil {
 		return nil, nil, fmt.Errorf("looking for tests: %w", err)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"footlight/discovery"
 	"footlight/discovery/tree"
 	"footlight/results"
 	"footlight/results/report"
@@ -24,7 +25,7 @@ func listCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			tests, named, err := scan(cmd.Context(), folders, paths)
+			tests, named, err := scan(cmd.Context(), discovery.ForList, folders, paths)
 			if err != nil {
 				return err
 			}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"footlight/discovery"
 	"footlight/executor"
 	"footlight/results"
 	"footlight/results/report"
@@ -83,7 +84,7 @@ func (o runOptions) runAndReport(cmd *cobra.Command) error {
 }
 
 func (o runOptions) run(cmd *cobra.Command, engine *executor.Executor, folders []string, junit *junitFile) (executor.Summary, error) {
-	tests, named, err := scan(cmd.Context(), folders, o.paths)
+	tests, named, err := scan(cmd.Context(), discovery.ForRun, folders, o.paths)
 	if err != nil {
 		return executor.Summary{}, err
 	}

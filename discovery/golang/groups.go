@@ -45,7 +45,7 @@ func (s *survey) group(m *module, settings *project.Settings) *group {
 	g.target = newTarget(tags)
 	g.project = &project.Project{
 		Name: g.name(settings), Language: project.Go, Dir: m.dir,
-		Timeout: settings.Timeout, Args: settings.Args, Env: settings.Env, BuildFlags: flags,
+		Timeout: settings.Timeout, Args: settings.Args, Env: settings.Env, BuildFlags: flags, BrowserFlags: settings.BrowserFlags,
 	}
 	if m.outsideWork {
 		// Otherwise go refuses to build the module at all.
@@ -62,6 +62,7 @@ func (s *survey) group(m *module, settings *project.Settings) *group {
 	for occurrence := 0; g.node.ID == "" || s.groupByID[g.node.ID] != nil; occurrence++ {
 		g.node.ID = tree.Root.Child(g.node.Key, occurrence)
 	}
+	s.pass.AfterBuild(settings, &g.node)
 	s.groups[key], s.groupByID[g.node.ID] = g, g
 	return g
 }
@@ -82,23 +83,4 @@ func (g *group) name(settings *project.Settings) string {
 		return settings.Name + " (" + own + ")"
 	}
 	return cmp.Or(settings.Name, own)
-}
-
-// defaults returns the settings that take what no project names in a folder: those with the deepest root,
-// or a single nil if no project of the config covers the folder.
-func defaults(config *project.Config, dir string) []*project.Settings {
-	found := []*project.Settings{nil}
-	if config == nil {
-		return found
-	}
-	for _, settings := range config.Projects {
-		switch {
-		case settings.Exclusive() || !discovery.Within(settings.Root, dir):
-		case found[0] == nil || len(settings.Root) > len(found[0].Root):
-			found = []*project.Settings{settings}
-		case settings.Root == found[0].Root:
-			found = append(found, settings)
-		}
-	}
-	return found
 }

@@ -84,7 +84,7 @@ func (s *survey) addOutput(file string, binary bool) {
 		}
 	}
 	if len(holders) == 0 && binary {
-		holders = defaults(config, filepath.Dir(file))
+		holders = config.Defaults(project.Go, filepath.Dir(file))
 	}
 	for _, settings := range holders {
 		s.addOutputTo(settings, file, true)

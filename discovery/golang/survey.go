@@ -157,7 +157,7 @@ func (s *survey) addPackage(p pkg, named bool) []tree.ID {
 		})
 	}
 	declared := len(holders) > 0
-	for _, settings := range defaults(config, home) {
+	for _, settings := range config.Defaults(project.Go, home) {
 		if declared && settings == nil || slices.Contains(holders, settings) {
 			continue
 		}

@@ -5,12 +5,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"github.com/tailscale/hujson"
 )
 
@@ -39,7 +40,7 @@ func (e *ConfigError) Error() string { return fmt.Sprintf("line %d: %s", e.Line,
 // Settings is one project as a config states it. A finder makes Projects from it.
 type Settings struct {
 	Name string
-	// Root is absolute, and at or below the config's folder. Packages and Outputs start from it.
+	// Root is absolute, and at or below the config's folder. Paths and patterns start from it.
 	Root string
 	// Entry tells the entries of "projects" apart: by name, or else by place. It is empty for the top level.
 	Entry             string
@@ -48,11 +49,61 @@ type Settings struct {
 	Args              []string
 	Env               map[string]string
 	Timeout           time.Duration
+	BrowserFlags      []string
+	// Build makes the outputs.
+	Build  Command
+	Script ScriptSettings
+}
+
+// Command is a program and its arguments, or else a line for the system's shell.
+type Command struct {
+	Args  []string
+	Shell string
+}
+
+// String is empty if there is no command.
+func (c Command) String() string { return c.Shell + strings.Join(c.Args, " ") }
+
+// Mentions reports whether the settings have a key that only the language has.
+func (s *Settings) Mentions(language Language) bool {
+	if language == Script {
+		return !reflect.ValueOf(s.Script).IsZero()
+	}
+	return len(s.Packages)+len(s.Tags)+len(s.BuildFlags)+len(s.Args) > 0
+}
+
+// Suits reports whether the settings are for a language. An entry of "projects" that has another's keys alone is not.
+func (s *Settings) Suits(language Language) bool {
+	return s.Entry == "" || s.Mentions(language) || !s.Mentions(Go) && !s.Mentions(Script)
 }
 
 // Exclusive reports whether the project holds only what it names, and nothing that is found by itself.
 func (s *Settings) Exclusive() bool {
-	return s.Entry != "" && len(s.Packages)+len(s.Outputs) > 0
+	return s.Entry != "" && (len(s.Packages)+len(s.Outputs) > 0 || s.Script.NamesTests())
+}
+
+// Defaults returns the settings that take what no project names in a folder: those with the deepest root,
+// or a single nil if there is no config or none of its projects covers the folder.
+func (c *Config) Defaults(language Language, dir string) []*Settings {
+	found := []*Settings{nil}
+	if c == nil {
+		return found
+	}
+	for _, settings := range c.Projects {
+		switch {
+		case settings.Exclusive() || !settings.Suits(language) || !holds(settings.Root, dir):
+		case found[0] == nil || len(settings.Root) > len(found[0].Root):
+			found = []*Settings{settings}
+		case settings.Root == found[0].Root:
+			found = append(found, settings)
+		}
+	}
+	return found
+}
+
+func holds(dir, path string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rel)
 }
 
 // Abs returns a path that a user wrote, taking a relative one from dir.
@@ -121,11 +172,10 @@ func parseConfig(dir string, text []byte) ([]*Settings, error) {
 
 // projectKeys are the keys that describe a project. footlight.schema.json lists the same.
 func (d decoder) projectKeys(dir string, s *Settings) fields {
-	return fields{
+	keys := fields{
 		"name": d.string(&s.Name, nil),
 		"root": d.string(new(string), func(root string) error {
-			s.Root = Abs(dir, root)
-			if rel, err := filepath.Rel(dir, s.Root); err != nil || !filepath.IsLocal(rel) {
+			if s.Root = Abs(dir, root); !holds(dir, s.Root) {
 				return errors.New("the config's folder or one below it")
 			}
 			return nil
@@ -146,11 +196,10 @@ func (d decoder) projectKeys(dir string, s *Settings) fields {
 			}
 			return nil
 		}),
-		"outputs": d.strings(&s.Outputs, func(glob string) error {
-			if glob == "" || !doublestar.ValidatePattern(glob) {
-				return errors.New("a list of files, folders or globs")
-			}
-			return nil
-		}),
+		"browserFlags": d.strings(&s.BrowserFlags, nil),
+		"build":        d.command(&s.Build),
+		"outputs":      d.strings(&s.Outputs, glob),
 	}
+	maps.Copy(keys, d.scriptKeys(&s.Script))
+	return keys
 }

@@ -2,6 +2,7 @@ package project
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/tailscale/hujson"
 )
 
@@ -119,14 +121,68 @@ func (d decoder) strings(to *[]string, accept check) field {
 	}
 }
 
-func (d decoder) stringMap(to *map[string]string) field {
+func (d decoder) stringMap(to *map[string]string) field { return d.checkedMap(to, nil, nil) }
+
+func (d decoder) checkedMap(to *map[string]string, acceptName, accept check) field {
 	return func(key string, value hujson.Value) error {
 		*to = map[string]string{}
 		return d.members(fmt.Sprintf("%q", key), value, func(name string, member hujson.ObjectMember) (err error) {
-			(*to)[name], err = d.checked(name, member.Value, "a string", nil)
+			if _, err = d.checked(key, member.Name, "a string", acceptName); err == nil {
+				(*to)[name], err = d.checked(name, member.Value, "a string", accept)
+			}
 			return err
 		})
 	}
+}
+
+func (d decoder) bool(to **bool) field {
+	return func(key string, value hujson.Value) error {
+		kind := value.Value.Kind()
+		if kind != 't' && kind != 'f' {
+			return d.errorf(value, "%q must be true or false", key)
+		}
+		*to = new(kind == 't')
+		return nil
+	}
+}
+
+// rawObject keeps an object that another program reads, as plain JSON.
+func (d decoder) rawObject(to *json.RawMessage) field {
+	return func(key string, value hujson.Value) error {
+		plain := value.Clone()
+		plain.Minimize()
+		*to = plain.Pack()
+		return d.members(fmt.Sprintf("%q", key), value, func(string, hujson.ObjectMember) error { return nil })
+	}
+}
+
+func (d decoder) command(to *Command) field {
+	return func(key string, value hujson.Value) error {
+		read := d.strings(&to.Args, nil)
+		if value.Value.Kind() == '"' {
+			read = d.string(&to.Shell, nil)
+		}
+		if read(key, value) != nil || to.String() == "" {
+			return d.errorf(value, "%q must be a command line, or a list of a program and its arguments", key)
+		}
+		return nil
+	}
+}
+
+func oneOf(choices ...string) check {
+	return func(text string) error {
+		if !slices.Contains(choices, text) {
+			return errors.New("one of " + strings.Join(choices, ", "))
+		}
+		return nil
+	}
+}
+
+func glob(text string) error {
+	if text == "" || !doublestar.ValidatePattern(text) {
+		return errors.New("a list of files, folders or globs")
+	}
+	return nil
 }
 
 // literal returns the text of a value that is known to be a string.

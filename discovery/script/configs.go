@@ -1,0 +1,208 @@
+package script
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"footlight/discovery"
+	"footlight/discovery/project"
+	"footlight/discovery/script/foreign"
+	"footlight/discovery/stamp"
+	"footlight/discovery/tree"
+)
+
+// configFolders are where a package keeps its runner's config, in order of preference.
+func configFolders() []string {
+	return []string{".", ".config", "config", "test", "tests", "spec", "spec/support"}
+}
+
+// configsOf returns the configs that a home runs by default: each runner's that has the default name, or else the first.
+func (s *survey) configsOf(home string) []string {
+	var all, chosen []string
+	for _, folder := range configFolders() {
+		dir := filepath.Join(home, folder)
+		if parent := filepath.Dir(dir); dir == home || s.pass.Has(parent) && slices.Contains(s.pass.List(parent).Dirs, filepath.Base(dir)) {
+			if configs := s.filesIn(dir, foreign.IsConfig); len(configs) > 0 && s.home(dir) == home {
+				all = append(all, configs...)
+			}
+		}
+	}
+	for _, name := range []string{"karma.conf", "web-test-runner.config", "jasmine-browser"} {
+		if i := slices.IndexFunc(all, func(path string) bool { return strings.EqualFold(stem(path), name) }); i >= 0 {
+			chosen = append(chosen, all[i])
+		}
+	}
+	if len(chosen) == 0 && len(all) > 0 {
+		return all[:1]
+	}
+	return chosen
+}
+
+// addConfigs reports whether a home has configs that no footlight.json overrules.
+func (s *survey) addConfigs(ctx context.Context, home string) bool {
+	if s.addStated(ctx, s.pass.Config(home)); s.isStated(home) {
+		return false
+	}
+	configs := s.configsOf(home)
+	for _, path := range configs {
+		for _, settings := range s.defaults(home) {
+			s.addConfig(ctx, plan{dir: home, settings: settings}, path)
+		}
+	}
+	return len(configs) > 0
+}
+
+func (s *survey) addNamedConfig(ctx context.Context, path string) {
+	s.addUnlessStated(ctx, path, func(p plan) { s.addConfig(ctx, p, path) })
+}
+
+// addUnlessStated has a config or page added by itself, unless a footlight.json has a project for it.
+func (s *survey) addUnlessStated(ctx context.Context, path string, add func(plan)) {
+	dir := filepath.Dir(path)
+	s.addStated(ctx, s.pass.Config(dir))
+	if slices.ContainsFunc(s.groups, func(g *group) bool { return g.node.Path == path }) {
+		return
+	}
+	for _, settings := range s.defaults(dir) {
+		if s.states[settings] {
+			settings = nil
+		}
+		add(plan{dir: s.home(dir), settings: settings})
+	}
+}
+
+func (s *survey) addConfig(ctx context.Context, p plan, path string) {
+	p.origin = path
+	result, load := s.evaluate(ctx, path)
+	var suites []foreign.Suite
+	var err error
+	if result != nil {
+		if err = result.err; err == nil {
+			suites, err = s.suitesOf(&p, result.config)
+		}
+	}
+	for _, suite := range suites {
+		p.Suite = suite
+		s.add(ctx, p)
+	}
+	if result != nil && err == nil {
+		return
+	}
+	s.unsettled = append(s.unsettled, p.dir)
+	g := s.newGroup(p)
+	if g == nil {
+		return
+	}
+	if g.node.Unresolved = err == nil; err != nil {
+		g.fail(fmt.Errorf("%s: %w", tree.Relative(s.pass.Folders, path), err))
+		s.pass.Retry(g.node.ID, load)
+	}
+}
+
+func (s *survey) suitesOf(p *plan, config *foreign.Config) ([]foreign.Suite, error) {
+	globs := plan{settings: &project.Settings{}}
+	suites, err := config.Suites(func(pattern string) []string {
+		// The project's own path is no pattern, whatever its characters.
+		for dir := range discovery.Upward(filepath.Dir(p.origin)) {
+			if rest, ok := strings.CutPrefix(filepath.ToSlash(pattern), filepath.ToSlash(dir)+"/"); ok {
+				return s.glob(&globs, dir, rest)
+			}
+		}
+		return s.glob(&globs, p.dir, filepath.ToSlash(pattern))
+	})
+	p.needs = slices.Concat(p.needs, globs.needs)
+	for _, input := range ownInputs(p.origin, config) {
+		p.needs = append(p.needs, filepath.Dir(input))
+	}
+	return suites, err
+}
+
+// ownInputs leaves out installed packages, which are too many to watch.
+func ownInputs(path string, config *foreign.Config) []string {
+	inputs := []string{path}
+	if config != nil {
+		inputs = append(inputs, config.Inputs()...)
+	}
+	return slices.DeleteFunc(inputs, func(input string) bool { return strings.Contains(filepath.ToSlash(input), "/node_modules/") })
+}
+
+// evaluation is a config that may be running.
+type evaluation struct {
+	// result is nil until the config has run.
+	result atomic.Pointer[result]
+	// last stands in until then, so that the tree does not empty on each save.
+	last *result
+	// outdated counts the results in a row that were out of date as soon as they came.
+	outdated int
+	// inputs are those of the last config that loaded.
+	inputs []string
+}
+
+// maxOutdated ends the loop of a config that writes what it reads.
+const maxOutdated = 2
+
+type result struct {
+	config *foreign.Config
+	err    error
+	// causes are the likely causes of the error.
+	causes *stamp.Set
+	seen   bool
+}
+
+func (r *result) fresh() bool {
+	if r.err != nil {
+		return r.causes.Fresh()
+	}
+	return r.config.Fresh()
+}
+
+// evaluate returns what a config has last said, or nil, and the way to ask it again.
+func (s *survey) evaluate(ctx context.Context, path string) (*result, func(context.Context)) {
+	program := foreign.NeedsTrust(path)
+	if program && !s.pass.Trusted {
+		return nil, nil
+	}
+	e := s.evaluations[path]
+	due := e == nil
+	if due {
+		e = &evaluation{inputs: []string{path}}
+		s.evaluations[path] = e
+	}
+	if r := e.result.Load(); r != nil {
+		if r.seen {
+			e.outdated = 0
+		}
+		if r.err == nil {
+			e.inputs = ownInputs(path, r.config)
+		}
+		if due = e.outdated < maxOutdated && !r.fresh(); due {
+			e.outdated++
+			e.last = r
+			e.result.Store(nil)
+		}
+		r.seen = true
+	}
+	causes := append(slices.Clone(e.inputs), filepath.Join(s.home(filepath.Dir(path)), "node_modules"))
+	load := func(ctx context.Context) {
+		r := &result{causes: stamp.New(causes...)}
+		if r.config, r.err = foreign.Load(ctx, path); ctx.Err() == nil {
+			e.result.Store(r)
+		}
+	}
+	for _, input := range e.inputs {
+		s.reads[input] = true
+		s.pass.Follow(input)
+	}
+	switch {
+	case due && program:
+		s.pass.Later(load)
+	case due:
+		load(context.WithoutCancel(ctx))
+	}
+	return cmp.Or(e.result.Load(), e.last), load
+}

@@ -1,0 +1,84 @@
+package script
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"footlight/discovery"
+	"footlight/discovery/project"
+	"footlight/discovery/script/foreign"
+)
+
+// addFoundPages adds a home's test pages. Only those whose paths speak of tests are read: a site may have thousands.
+func (s *survey) addFoundPages(ctx context.Context, home string) {
+	root := home
+	if len(s.pass.Names) == 0 && s.pass.Folder(home) == "" {
+		// The workspace is a part of the home.
+		root = s.scope[slices.IndexFunc(s.scope, func(name discovery.Name) bool { return discovery.Within(home, name.Path) })].Path
+	}
+	for _, dir := range s.walk(root) {
+		for _, path := range s.filesIn(dir, isPage) {
+			name := strings.ToLower(discovery.Rel(home, path))
+			likely := name == "index.html" || slices.ContainsFunc([]string{"test", "spec", "runner"}, func(word string) bool {
+				return strings.Contains(name, word)
+			})
+			if !likely || s.home(dir) != home {
+				continue
+			}
+			for _, settings := range s.defaults(dir) {
+				s.addPage(ctx, plan{dir: home, settings: settings}, path)
+			}
+		}
+	}
+}
+
+func (s *survey) addNamedPage(ctx context.Context, path string) {
+	s.addUnlessStated(ctx, path, func(p plan) { s.addPage(ctx, p, path) })
+}
+
+// addPage reports whether a file is a test page.
+func (s *survey) addPage(ctx context.Context, p plan, path string) bool {
+	text, err := s.read(path)
+	if err != nil {
+		return false
+	}
+	suite, ok := foreign.ReadHTML(path, p.dir, text)
+	if ok {
+		p.Suite, p.origin, p.page, p.needs = suite, path, path, append(p.needs, filepath.Dir(path))
+		s.add(ctx, p)
+	}
+	return ok
+}
+
+// addStatedPage takes a page that loads no framework for a template, at the end of whose body the tests go.
+func (s *survey) addStatedPage(ctx context.Context, p plan, path string) {
+	if s.addPage(ctx, p, path) {
+		return
+	}
+	text, err := s.read(path)
+	if err != nil {
+		if g := s.newGroup(p); g != nil {
+			g.fail(fmt.Errorf(`%s: reading "page": %w`, project.ConfigFile, err))
+		}
+		return
+	}
+	html := strings.TrimPrefix(string(text), "\uFEFF")
+	const closing = "</body"
+	end := len(html)
+	for at := 0; at+len(closing) <= len(html); at++ {
+		if strings.EqualFold(html[at:at+len(closing)], closing) {
+			end = at
+		}
+	}
+	p.Page.Before, p.Page.After, p.needs = html[:end], html[end:], append(p.needs, filepath.Dir(path))
+	if discovery.Within(p.dir, path) {
+		p.Page.Path = "/" + discovery.Rel(p.dir, path)
+	}
+	if p.Tests = s.statedTests(&p); len(p.settings.Script.Tests)+len(p.settings.Outputs) == 0 {
+		p.Tests = s.testsAmong(ctx, s.testFilesUnder(p.dir))
+	}
+	s.add(ctx, p)
+}
