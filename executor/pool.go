@@ -8,10 +8,12 @@ import (
 
 // sparePage is a page that is free, or soon will be.
 type sparePage struct {
-	flags string
+	flags []string
 	// program is what the page is loaded with, if anything.
 	program Program
 	page    *future[*Page]
+	// used is set while it still shows the document in which that program ran.
+	used bool
 }
 
 // pageLimit is how many pages one run uses at once, and how many are kept.
@@ -23,9 +25,9 @@ func pageLimit() int {
 // claim takes a spare page, by preference one that is loaded with the program. The caller holds the lock.
 func (s *stage) claim(flags []string, program Program) *future[*Page] {
 	key := flagsKey(flags)
-	i := slices.IndexFunc(s.spare, func(p sparePage) bool { return p.flags == key && p.program == program })
+	i := slices.IndexFunc(s.spare, func(p sparePage) bool { return flagsKey(p.flags) == key && p.program == program })
 	if i < 0 {
-		i = slices.IndexFunc(s.spare, func(p sparePage) bool { return p.flags == key })
+		i = slices.IndexFunc(s.spare, func(p sparePage) bool { return flagsKey(p.flags) == key })
 	}
 	if i < 0 {
 		return startFuture(s.tasks, func(ctx context.Context) (*Page, error) { return s.newPage(ctx, flags) })
@@ -44,7 +46,7 @@ func (s *stage) take(ctx context.Context, flags []string, program Program) (*Pag
 	page, err := claimed.wait(ctx)
 	switch {
 	case ctx.Err() != nil:
-		s.keep(sparePage{flags: flagsKey(flags), page: claimed})
+		s.keep(sparePage{flags: flags, page: claimed})
 		return nil, context.Cause(ctx)
 	case err != nil && old:
 		return s.take(ctx, flags, program) // its cause may have been mended since
@@ -61,7 +63,7 @@ func (s *stage) take(ctx context.Context, flags []string, program Program) (*Pag
 func (s *stage) giveBack(page *Page, flags []string, program Program) {
 	done := make(chan struct{})
 	close(done)
-	s.keep(sparePage{flagsKey(flags), program, &future[*Page]{done: done, value: page}})
+	s.keep(sparePage{flags: flags, program: program, page: &future[*Page]{done: done, value: page}, used: true})
 }
 
 func (s *stage) keep(page sparePage) {
@@ -88,13 +90,13 @@ func (s *stage) fill(flags []string, pages int) {
 	defer s.mu.Unlock()
 	key := flagsKey(flags)
 	for _, page := range s.spare {
-		if page.flags == key {
+		if flagsKey(page.flags) == key {
 			pages--
 		}
 	}
 	for range pages {
 		opening := startFuture(s.tasks, func(ctx context.Context) (*Page, error) { return s.newPage(ctx, flags) })
-		s.spare = append(s.spare, sparePage{flags: key, page: opening})
+		s.spare = append(s.spare, sparePage{flags: flags, page: opening})
 	}
 }
 
@@ -103,10 +105,23 @@ func (s *stage) fill(flags []string, pages int) {
 func (s *stage) preload(flags []string, program Program) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(s.spare) == 0 {
-		return
+	if len(s.spare) > 0 {
+		s.spare = append(s.spare, s.loading(s.claim(flags, program), flags, program))
 	}
-	claimed := s.claim(flags, program)
+}
+
+// renew replaces the documents in which tests have run, whose timers would otherwise go on until the next run.
+func (s *stage) renew() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for i, spare := range s.spare {
+		if spare.used {
+			s.spare[i] = s.loading(spare.page, spare.flags, spare.program)
+		}
+	}
+}
+
+func (s *stage) loading(claimed *future[*Page], flags []string, program Program) sparePage {
 	loaded := startFuture(s.tasks, func(ctx context.Context) (*Page, error) {
 		page, err := claimed.wait(ctx)
 		if err == nil && (!page.reusable() || program.Load(ctx, page) != nil) {
@@ -115,5 +130,5 @@ func (s *stage) preload(flags []string, program Program) {
 		}
 		return page, err
 	})
-	s.spare = append(s.spare, sparePage{flagsKey(flags), program, loaded})
+	return sparePage{flags: flags, program: program, page: loaded}
 }

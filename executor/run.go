@@ -108,6 +108,7 @@ func (r *run) runJobs(ctx context.Context, jobs []Job) {
 			r.stage.fill(jobs[0].Project.BrowserFlags, 1)
 			r.stage.preload(jobs[0].Project.BrowserFlags, first)
 		}
+		r.stage.renew()
 	}
 }
 
@@ -117,6 +118,10 @@ func (r *run) runJob(ctx context.Context, job Job) Program {
 		return nil
 	}
 	defer func() {
+		// A fault of Footlight's own must not end the server, nor leave the other jobs' tests without a result.
+		if fault := recover(); fault != nil {
+			r.fail(job, resultOf(results.Errored, panicError(fault).Error()))
+		}
 		for _, unit := range job.Units {
 			r.ledger.Release(unit.ID)
 		}

@@ -3,6 +3,8 @@ package executor
 import (
 	"context"
 	"errors"
+	"fmt"
+	"runtime/debug"
 	"sync"
 )
 
@@ -51,6 +53,11 @@ func startFuture[T any](t *tasks, task func(context.Context) (T, error)) *future
 	f := &future[T]{done: make(chan struct{})}
 	started := t.start(func(ctx context.Context) {
 		defer close(f.done)
+		defer func() {
+			if fault := recover(); fault != nil {
+				f.err = panicError(fault)
+			}
+		}()
 		f.value, f.err = task(ctx)
 	})
 	if !started {
@@ -58,6 +65,10 @@ func startFuture[T any](t *tasks, task func(context.Context) (T, error)) *future
 		close(f.done)
 	}
 	return f
+}
+
+func panicError(fault any) error {
+	return fmt.Errorf("internal error in Footlight: %v\n%s", fault, debug.Stack())
 }
 
 // wait gives up when the context ends. The task goes on.

@@ -101,7 +101,7 @@ func (s *site) buildFailures(messages []api.Message) []results.Failure {
 		}
 		if at := message.Location; at != nil && !strings.HasPrefix(at.File, entryNamespace) {
 			column := len(utf16.Encode([]rune(at.LineText[:min(at.Column, len(at.LineText))])))
-			failure.Location = tree.Location{Path: s.respell(project.Abs(s.actualDir, at.File)), Line: at.Line, Column: column}
+			failure.Location = tree.Location{Path: s.pathOf(at.File), Line: at.Line, Column: column}
 			failure.Compile = true
 		}
 		failures = append(failures, failure)

@@ -2,21 +2,24 @@ package script
 
 import (
 	"encoding/json"
+	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
 
+	"footlight/discovery"
 	"footlight/discovery/project"
 )
 
 // importGraph is the part of esbuild's metafile that says what imports what.
 type importGraph struct {
 	Inputs map[string]struct {
-		Imports []struct{ Path string }
+		Imports []struct{ Path, Original string }
 	}
 }
 
@@ -32,10 +35,20 @@ func (s *site) inputsOf(graph importGraph, entries ...string) []string {
 		}
 		seen[name] = true
 		if !strings.HasPrefix(name, "footlight-") {
-			s.addInput(inputs, s.respell(project.Abs(s.actualDir, name)))
+			s.addInput(inputs, s.pathOf(name))
 		}
 		for _, imported := range input.Imports {
 			visit(imported.Path)
+			addRivals(inputs, imported.Original, s.pathOf(imported.Path))
+			// An import with a computed part is listed as a glob, and reaches whatever that matches.
+			if prefix, _, computed := strings.Cut(imported.Path, "*"); computed {
+				top := s.pathOf(path.Join(path.Dir(name), path.Dir(prefix)))
+				_ = filepath.WalkDir(top, func(found string, _ fs.DirEntry, _ error) error {
+					inputs[found] = true
+					visit(path.Join(path.Dir(name), path.Dir(prefix), discovery.Rel(top, found)))
+					return nil
+				})
+			}
 		}
 	}
 	for _, entry := range entries {
@@ -44,14 +57,33 @@ func (s *site) inputsOf(graph importGraph, entries ...string) []string {
 	return tsconfigs(s.page.Bundling.Tsconfig, slices.Collect(maps.Keys(inputs)))
 }
 
-// addInput adds a source file, its folder, in which a new file may take over an import, and the manifests above it.
+// pathOf returns the file that esbuild names from its working folder.
+func (s *site) pathOf(name string) string {
+	return s.respell(project.Abs(s.actualDir, filepath.FromSlash(name)))
+}
+
+// addRivals adds the files that would take over an import if they appeared: its target under another extension.
+func addRivals(inputs map[string]bool, specifier, target string) {
+	extension := filepath.Ext(target)
+	if specifier == "" || strings.HasSuffix(specifier, extension) || packageRoot(target) != "" {
+		return
+	}
+	for _, stem := range []string{strings.TrimSuffix(target, extension), strings.TrimSuffix(target, string(filepath.Separator)+"index"+extension)} {
+		for _, rival := range []string{".tsx", ".ts", ".jsx", ".js"} {
+			if stem != target {
+				inputs[stem+rival] = true
+			}
+		}
+	}
+}
+
+// addInput adds a source file and the manifests above it.
 func (s *site) addInput(inputs map[string]bool, path string) {
 	inputs[path] = true
 	if root := packageRoot(path); root != "" {
 		inputs[filepath.Join(root, "package.json")] = true
 		return
 	}
-	inputs[filepath.Dir(path)] = true
 	for dir := filepath.Dir(path); !inputs[filepath.Join(dir, "package.json")]; dir = filepath.Dir(dir) {
 		inputs[filepath.Join(dir, "package.json")] = true
 		// An install that moves a link or nests another copy changes one of these.

@@ -46,12 +46,17 @@ function prepare(url: string) {
 }
 
 function write(fd: number, bytes: Uint8Array): void {
+  // One write is one message unless it is huge, since the host reads go test's frames by the write.
+  const maxMessage = 0x80000;
   const maxArguments = 0x8000;
-  let binary = "";
-  for (let at = 0; at < bytes.length; at += maxArguments) {
-    binary += String.fromCharCode.apply(null, bytes.subarray(at, at + maxArguments) as unknown as number[]);
+  for (let start = 0; start < bytes.length; start += maxMessage) {
+    const piece = bytes.subarray(start, start + maxMessage);
+    let binary = "";
+    for (let at = 0; at < piece.length; at += maxArguments) {
+      binary += String.fromCharCode.apply(null, piece.subarray(at, at + maxArguments) as unknown as number[]);
+    }
+    channel.send("write", { fd, data: encode(binary) });
   }
-  channel.send("write", { fd, data: encode(binary) });
 }
 
 async function start(options: Start): Promise<void> {

@@ -15,6 +15,15 @@ function withoutToJSON(this: Record<string, unknown>, key: string): unknown {
   return this[key];
 }
 
+/** A message may hold a large plan, but no text in it is of use to a person beyond this length. */
+const longestText = 1 << 20;
+
+function shortened(this: Record<string, unknown>, key: string): unknown {
+  const value = this[key];
+  if (typeof value !== "string" || value.length <= longestText) return value;
+  return `${value.slice(0, longestText)}\n[cut: ${value.length - longestText} characters left out]\n`;
+}
+
 /** Frames messages as `kind call json`, where call numbers those that want a reply and is otherwise 0. */
 export function openLine(post: (payload: string) => void): Pick<Channel, "send" | "call" | "on" | "receive"> {
   const handlers = Object.create(null) as Record<string, ((body: never) => void) | undefined>;
@@ -24,7 +33,9 @@ export function openLine(post: (payload: string) => void): Pick<Channel, "send" 
 
   const frame = (kind: string, call: number, body: unknown) => {
     const replacer = "toJSON" in Array.prototype ? withoutToJSON : undefined;
-    post(`${kind} ${call} ${stringify(body ?? null, replacer)}`);
+    let json = stringify(body ?? null, replacer);
+    if (json.length > longestText) json = stringify(body, shortened);
+    post(`${kind} ${call} ${json}`);
   };
   handlers["reply"] = (reply: Reply) => {
     calls[reply.call]?.(reply);
