@@ -81,11 +81,11 @@ func TestSources(t *testing.T) {
 		{"https://example.com", "a.ts", ""},
 	} {
 		text := fmt.Sprintf(`{"version":3,"sourceRoot":%q,"sources":[%q,null]}`, c.root, c.source)
-		got := ""
+		var paths []string
 		for _, path := range parse(t, text, filepath.Join(dir, "dist")).Sources() {
-			got += tree.Relative([]string{dir}, path)
+			paths = append(paths, tree.Relative([]string{dir}, path))
 		}
-		if got != c.want {
+		if got := strings.Join(paths, ", "); got != c.want {
 			t.Errorf("the sources of %s are %q, want %q", text, got, c.want)
 		}
 	}

@@ -77,7 +77,7 @@ func (r *reader) call(callee value, first int) value {
 			r.current = inUnknown
 		}
 	case borrowed:
-		if a, ok := global(callee.name).(api); ok && a.registers() {
+		if a, ok := global(callee.name).(api); ok && a.registers() && len(arguments) > 1 {
 			r.hasTests = true
 		}
 	}
@@ -137,6 +137,7 @@ func (r *reader) callAPI(callee api, arguments []value, first int) value {
 	}
 	r.hasTests, r.tdd = true, r.tdd || callee.tdd
 	name, named := arguments[0].(text)
+	named = named && len(name) <= maxName
 	e := entry{name: string(name), of: callee.of, span: span{r.list[first].start, r.list[r.at-1].end}}
 	if callee.conditional {
 		arguments = arguments[1:]
@@ -144,7 +145,7 @@ func (r *reader) callAPI(callee api, arguments []value, first int) value {
 	switch {
 	case callee.role == addsSuite:
 		r.addSuite(callee, e, named, arguments)
-	case callee.each:
+	case callee.each && named:
 		for _, label := range caseLabels(argument(arguments, 1)) {
 			e.name = string(name) + " [" + label + "]"
 			r.add(e, r.current, named)

@@ -30,7 +30,8 @@ func tooDeep(offset int) *problem {
 }
 
 // ID names a suite or test, whether it was parsed or registered at run time.
-// The occurrence counts earlier siblings of the same kind and name.
+// The occurrence counts earlier siblings of the same kind and name. So a repeated name is taken as written,
+// without the spaces that QUnit appends to make it unique.
 func ID(parent tree.ID, kind tree.Kind, name string, occurrence int) tree.ID {
 	return parent.Child(string(kind)+" "+name, occurrence)
 }

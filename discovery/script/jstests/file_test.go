@@ -91,6 +91,7 @@ func TestHasTests(t *testing.T) {
 		`class A { add() { QUnit.test("a", f) } }`:                true,
 		`QUnit[ok ? "test" : "skip"]("a", f)`:                     true,
 		`import { test } from "./harness.js"; test("a", f)`:       true,
+		`import { pattern } from "./a.js"; pattern.test("a")`:     false,
 		`import { test } from "node:test"; test("a", f)`:          false,
 		`/a/.test("a"); pattern.test("a"); pattern?.test("a")`:    false,
 		`function a(it) { it("a", f) }`:                           false,
@@ -147,6 +148,7 @@ func TestLocations(t *testing.T) {
 	for _, c := range []struct{ path, src, want string }{
 		{"a.js", "\uFEFFit('a')", "a.js 1:0-1:7"},
 		{"a.js", "\r\n\r  it.only('a', () => {\r\n});", "a.js 3:2-4:2"},
+		{"a.js", "\u00a0it('a')", "a.js 1:1-1:8"},
 		{"a.js", "'😀é'; it('😀')", "a.js 1:7-1:15"},
 		{"a.js", "'\u2028'; it('a')", "a.js 1:5-1:12"},
 		{"a.js", "var import_mocha;\n(0, import_mocha.it)('a')", "a.js 2:0-2:25"},

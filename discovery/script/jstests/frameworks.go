@@ -143,12 +143,10 @@ func libraryNamed(variable string) value {
 
 // mentionsTests reports whether the source has any word without which it cannot register a test.
 func mentionsTests(src string) bool {
-	for at := 0; at < len(src); at++ {
-		end := wordEnd(src, at)
-		if a, ok := global(src[at:end]).(api); ok && (a.registers() || a == qunitLibrary) || libraryNamed(src[at:end]) != nil {
+	for name := range strings.FieldsFuncSeq(src, func(r rune) bool { return !inWord(r) }) {
+		if a, ok := global(name).(api); ok && (a.registers() || a == qunitLibrary) || libraryNamed(name) != nil {
 			return true
 		}
-		at = end
 	}
 	return false
 }

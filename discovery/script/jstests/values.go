@@ -103,15 +103,15 @@ func printed(v value) (string, bool) {
 	return "", false
 }
 
-// maxJoined stops constants that double each other. A longer name is left to the run.
-const maxJoined = 4096
+// maxName keeps constants that repeat each other from filling memory. A longer name is left to the run.
+const maxName = 4096
 
 func join(a, b value) value {
 	_, aIsText := a.(text)
 	_, bIsText := b.(text)
 	left, leftKnown := printed(a)
 	right, rightKnown := printed(b)
-	if !leftKnown || !rightKnown || !aIsText && !bIsText || len(left)+len(right) > maxJoined {
+	if !leftKnown || !rightKnown || !aIsText && !bIsText || len(left)+len(right) > maxName {
 		return nil
 	}
 	return text(left + right)
