@@ -59,7 +59,7 @@ export class Run {
   end(): void {
     const { plan, report } = this.#bridge;
     report.leave();
-    for (const test of plan.nodes.filter((node) => node.selected && !report.hasResult(node))) {
+    for (const test of report.unreported(plan)) {
       const hook = [...this.#failedHooks].find(([suite]) => within(test, (node) => node === suite))?.[1];
       if (hook) {
         report.fail(test, "errored", { message: `Not run, because of the failed ${hook.title}` });

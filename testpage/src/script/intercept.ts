@@ -8,7 +8,7 @@ export type Interceptor<F extends AnyFunction, This = unknown> = (
   self: This,
 ) => ReturnType<F>;
 
-const { apply } = Reflect;
+const { apply, defineProperty } = Reflect;
 const NativeProxy = Proxy;
 
 /** Wraps a function. It keeps its properties, and its length, by which frameworks tell that it takes `done`. */
@@ -26,5 +26,8 @@ export function intercept<Owner extends object, Name extends keyof Owner>(
   interceptor: Interceptor<Extract<Owner[Name], AnyFunction>, Owner>,
 ): void {
   const original = owner[name];
-  if (typeof original === "function") owner[name] = wrap(original as Extract<Owner[Name], AnyFunction>, interceptor);
+  if (typeof original !== "function") return;
+  const value = wrap(original as Extract<Owner[Name], AnyFunction>, interceptor);
+  // Jasmine 6 answers an assignment with a warning, which would be put down to the user's suite.
+  defineProperty(owner, name, { value, writable: true, configurable: true });
 }

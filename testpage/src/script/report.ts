@@ -1,7 +1,7 @@
 import type { Channel } from "../channel";
 import type { Failure } from "./failure";
 import { afterPendingTasks, now } from "./natives";
-import type { PlanNode } from "./plan";
+import type { Plan, PlanNode } from "./plan";
 
 export type Outcome = "passed" | "failed" | "errored" | "skipped" | "notImplemented";
 
@@ -31,8 +31,9 @@ export class Report {
     return this.#open?.node;
   }
 
-  hasResult(node: PlanNode): boolean {
-    return this.#reported.has(node);
+  /** The tests that were to run and have no result yet. */
+  unreported(plan: Plan): PlanNode[] {
+    return plan.nodes.filter((node) => node.selected && !this.#reported.has(node));
   }
 
   /** Opens a node unless it is open, and restarts the host's watchdog with the framework's own limit. */

@@ -90,7 +90,7 @@ export class Strays {
   #onErrorEvent(event: Event): void {
     const { target } = event;
     if (target === window && "error" in event) {
-      const { error, message, filename, lineno, colno } = event as ErrorEvent & { error: object | null };
+      const { error, message, filename, lineno, colno } = event as Omit<ErrorEvent, "error"> & { error: object | null };
       const place = placed(message, filename, lineno, colno);
       const forward = this.#forwarder(event);
       if (!this.#handle) {

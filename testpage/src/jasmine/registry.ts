@@ -1,0 +1,130 @@
+import type { Bridge } from "../script/bridge";
+import { type AnyFunction, intercept, wrap } from "../script/intercept";
+import { type PlanNode, root, within } from "../script/plan";
+import { type Env, hookDefiners, type Jasmine, majorVersion, type Spec, specDefiners, suiteDefiners } from "./api";
+
+/** Follows what is registered with Jasmine, and each hook and body as it runs: reporters hear of neither. */
+export class Registry {
+  hasFocus = false;
+  /** Those that are not in the plan's run must be switched off. */
+  readonly specs: Spec[] = [];
+  readonly #bridge: Bridge;
+  readonly #jasmine: Jasmine;
+  readonly #nodes = new Map<string, PlanNode>();
+  readonly #bodyless = new Set<PlanNode>();
+  readonly #switchedOff = new Set<PlanNode>();
+  /** Hooks that have begun and not ended well. */
+  readonly #unfinishedHooks = new Set<{ owner?: PlanNode }>();
+  #declaring = root;
+
+  constructor(bridge: Bridge, jasmine: Jasmine, env: Env) {
+    this.#bridge = bridge;
+    this.#jasmine = jasmine;
+    this.#followSuites(env);
+    this.#followSpecs(env);
+    for (const definer of hookDefiners) {
+      intercept(env, definer, (proceed, [body, timeout]) => {
+        const suite = definer.endsWith("All") ? this.#declaring : undefined;
+        proceed(this.#watched(this.#tracked(body), timeout, suite), timeout);
+      });
+    }
+  }
+
+  nodeOf({ id }: { id: string }): PlanNode | undefined {
+    return this.#nodes.get(id);
+  }
+
+  /** Whether a spec was written without a body, as opposed to being switched off. */
+  isTodo(spec: PlanNode): boolean {
+    return this.#bodyless.has(spec) && !within(spec, (node) => this.#switchedOff.has(node));
+  }
+
+  /** Whether a hook that ran for a spec threw, was rejected or timed out. */
+  hasFailedHook(spec: PlanNode): boolean {
+    return [...this.#unfinishedHooks].some(({ owner }) => within(spec, (node) => node === owner));
+  }
+
+  #followSuites(env: Env): void {
+    const { plan } = this.#bridge;
+    const addPlaceholder = env.it.bind(env, "placeholder");
+    const refusesEmpty = majorVersion(this.#jasmine) >= 4;
+    for (const definer of suiteDefiners) {
+      intercept(env, definer, (proceed, [name, body]) => {
+        if (typeof body !== "function") return proceed(name, body);
+        const parent = this.#declaring;
+        const node = plan.add(parent, "suite", name);
+        const isEmpty = () => refusesEmpty && plan.nodes.at(-1) === node;
+        this.hasFocus ||= definer === "fdescribe";
+        if (definer === "xdescribe") this.#switchedOff.add(node);
+
+        const guarded = wrap(body as AnyFunction, (define) => {
+          this.#declaring = node;
+          plan.define(node, () => {
+            define();
+            if (isEmpty()) throw new Error("describe with no children (describe() or it())");
+          });
+          // Jasmine's own refusal would leave it nesting all that follows inside this suite.
+          if (isEmpty()) addPlaceholder();
+          this.#declaring = parent;
+        });
+        const suite = proceed(name, guarded);
+        this.#nodes.set(suite.id, node);
+        return suite;
+      });
+    }
+  }
+
+  #followSpecs(env: Env): void {
+    for (const definer of specDefiners) {
+      intercept(env, definer, (proceed, args) => {
+        const [name, body, timeout] = args;
+        if (body) args[1] = this.#watched(body, timeout);
+        const spec = proceed(...args);
+        // Up to version 4, xit goes through it.
+        let node = this.nodeOf(spec);
+        if (!node) {
+          node = this.#bridge.plan.add(this.#declaring, "test", name);
+          this.#nodes.set(spec.id, node);
+          this.specs.push(spec);
+        }
+        this.hasFocus ||= definer === "fit";
+        if (definer === "xit") this.#switchedOff.add(node);
+        if (!body) this.#bodyless.add(node);
+        return spec;
+      });
+    }
+  }
+
+  /** Makes a function restart the watchdog, for a suite or else for the running spec. */
+  #watched(body: unknown, timeout: number | undefined, suite?: PlanNode): unknown {
+    if (typeof body !== "function") return body;
+    const { report } = this.#bridge;
+    return wrap(body as AnyFunction, (proceed, args) => {
+      const owner = suite ?? report.current;
+      if (owner) report.enter(owner, timeout || this.#jasmine.DEFAULT_TIMEOUT_INTERVAL);
+      return proceed(...(args as unknown[]));
+    });
+  }
+
+  /** Makes a hook count as unfinished until it ends well, in any of the three ways that it can. */
+  #tracked(hook: unknown): unknown {
+    if (typeof hook !== "function") return hook;
+    return wrap(hook as AnyFunction, (proceed, [done]) => {
+      const attempt = { owner: this.#bridge.report.current };
+      this.#unfinishedHooks.add(attempt);
+      const finishing = (callback: AnyFunction) =>
+        wrap(callback, (call, args: unknown[]) => {
+          if (!(args[0] instanceof Error)) this.#unfinishedHooks.delete(attempt);
+          return call(...args);
+        });
+      if (done) return proceed(finishing(done as AnyFunction));
+
+      const result = proceed() as PromiseLike<unknown> | undefined;
+      if (typeof result?.then === "function") {
+        return { then: (resolve: AnyFunction, reject: AnyFunction) => result.then(finishing(resolve), reject) };
+      }
+      this.#unfinishedHooks.delete(attempt);
+      return result;
+    });
+  }
+}

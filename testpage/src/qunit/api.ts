@@ -1,0 +1,68 @@
+// The parts of QUnit that the bridge uses, which are the same from version 2.0 on unless they are optional.
+import type { AnyFunction } from "../script/intercept";
+
+export interface Module {
+  tests: { name: string }[];
+}
+
+export interface Test {
+  module: Module;
+  testName: string;
+  skip?: boolean;
+  timeout?: number;
+  /** Where it was registered, for failures that have no place of their own. */
+  stack: string;
+  assert: Assert;
+  resolvePromise(result: unknown, phase?: string): void;
+}
+
+export interface Assertion {
+  result: unknown;
+  message?: unknown;
+  expected?: unknown;
+  actual?: unknown;
+  negative?: boolean;
+  source?: string;
+}
+
+export interface Assert {
+  test?: Test;
+  async(count?: number): () => void;
+  timeout?(ms: number): void;
+  pushResult(assertion: Assertion): void;
+}
+
+export interface Config {
+  autostart?: unknown;
+  blocking: boolean;
+  current?: Test | null;
+  currentModule: Module;
+  failOnZeroTests?: boolean;
+  queue: unknown[];
+  reporters?: { perf?: boolean };
+  seed?: string | boolean;
+  testTimeout?: number;
+}
+
+type Definer = (name: string, ...rest: unknown[]) => void;
+export type Variant = "only" | "skip" | "todo" | "if";
+export type TestDefiner = Definer & { each?: Definer };
+
+interface QUnitObject extends Partial<Record<Variant, Definer>> {
+  config: Config;
+  assert: Assert;
+  module: Definer & Partial<Record<Variant, Definer>>;
+  test: TestDefiner & Partial<Record<Variant, TestDefiner>>;
+  start(): void;
+  log(callback: (assertion: Assertion) => void): void;
+  testStart(callback: () => void): void;
+  /** From version 2.7, QUnit waits for a promise that the callback returns. */
+  testDone(callback: (details: { skipped: boolean; todo?: boolean }) => unknown): void;
+  done(callback: () => void): void;
+  /** From version 2.17, as is the event. */
+  onUncaughtException?: AnyFunction;
+  on(event: "error", callback: (error: unknown) => void): void;
+}
+
+export const { QUnit } = globalThis as unknown as { QUnit: QUnitObject };
+export const { config } = QUnit;
