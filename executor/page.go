@@ -176,7 +176,9 @@ func (p *Page) Reply(ctx context.Context, to Message, value any) error {
 // Next waits for the page's next message. In a run, use the attempt's, which has a deadline.
 func (p *Page) Next(ctx context.Context) (Message, error) {
 	post, err := p.tab.Next(ctx)
-	if err != nil {
+	if fault, ok := errors.AsType[browser.Fault](err); ok {
+		return Message{}, browser.Fault(strings.ReplaceAll(string(fault), p.Origin(), ""))
+	} else if err != nil {
 		return Message{}, err
 	}
 	kind, rest, _ := strings.Cut(post.Payload, " ")

@@ -109,7 +109,8 @@ func (t *Tab) receive(message *cdproto.Message) {
 
 // Navigate shows another document. When it returns, the last one is gone, and so are its unread messages.
 func (t *Tab) Navigate(ctx context.Context, url string) error {
-	result, err := call(ctx, t.page, page.Navigate, page.NavigateParams{URL: url})
+	// With the usual transition, the same URL counts as a reload, which restores history state and scroll position.
+	result, err := call(ctx, t.page, page.Navigate, page.NavigateParams{URL: url, TransitionType: page.TransitionTypeAutoToplevel})
 	if err != nil {
 		return err
 	}

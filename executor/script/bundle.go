@@ -124,10 +124,13 @@ func (s *site) bundleAs(ctx context.Context, how style, entries [][]string, with
 		options.Format = api.FormatIIFE
 	}
 	for i := range entries {
-		name := strconv.Itoa(i)
-		options.EntryPointsAdvanced = append(options.EntryPointsAdvanced, api.EntryPoint{InputPath: entryNamespace + ":" + name, OutputPath: name})
+		entry := api.EntryPoint{InputPath: entryNamespace + ":" + strconv.Itoa(i), OutputPath: outputName(i, entries[i])}
+		options.EntryPointsAdvanced = append(options.EntryPointsAdvanced, entry)
 	}
 	options.Plugins = []api.Plugin{s.entryPlugin(how, entries), s.resolvePlugin(), s.loadPlugin()}
+	if s.page.Bundling.MissingAreGlobals {
+		options.Plugins = append(options.Plugins, missingPlugin())
+	}
 	result := build(ctx, options)
 	if len(result.Errors) > 0 {
 		return nil, result.Errors
@@ -138,7 +141,7 @@ func (s *site) bundleAs(ctx context.Context, how style, entries [][]string, with
 	_ = json.Unmarshal([]byte(result.Metafile), &graph) // without a metafile, no inputs are wanted
 	bundles := make([]*bundle, len(entries))
 	for i := range entries {
-		name := base + strconv.Itoa(i)
+		name := base + outputName(i, entries[i])
 		bundles[i] = &bundle{script: name + ".js", isModule: how != sloppy, assets: assets, size: size / len(entries)}
 		if assets[name+".css"] != nil {
 			bundles[i].stylesheet = name + ".css"
@@ -148,6 +151,17 @@ func (s *site) bundleAs(ctx context.Context, how style, entries [][]string, with
 		}
 	}
 	return bundles, nil
+}
+
+var notPlainInURL = regexp.MustCompile(`[^\w.-]`)
+
+// outputName names a bundle after its last file, the test: some tests look for their own name in a stack.
+func outputName(i int, files []string) string {
+	if len(files) == 0 {
+		return strconv.Itoa(i)
+	}
+	name := filepath.Base(files[len(files)-1])
+	return strconv.Itoa(i) + "-" + notPlainInURL.ReplaceAllString(strings.TrimSuffix(name, filepath.Ext(name)), "_")
 }
 
 // build is api.Build that stops with the context.

@@ -54,10 +54,8 @@ func (p *program) harness() string {
 
 func (p *program) karmaFiles() map[string]string {
 	files := map[string]string{}
-	for _, file := range p.files {
-		if file.Path != "" {
-			files[p.site.urlOf(file.Path)] = ""
-		}
+	for _, file := range p.site.page.Served {
+		files[p.site.urlOf(file)] = ""
 	}
 	return files
 }

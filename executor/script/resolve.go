@@ -43,6 +43,7 @@ func (s *site) resolvePlugin() api.Plugin {
 
 	type aliased struct{}
 	return api.Plugin{Name: "resolve", Setup: func(build api.PluginBuild) {
+		s.provide(build)
 		build.OnResolve(api.OnResolveOptions{Filter: "^(" + strings.Join(filters, "|") + ")"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 			if url, ok := strings.CutPrefix(args.Path, urlNamespace+":"); ok {
 				return api.OnResolveResult{Path: "location.origin + " + quote(url), Namespace: expressionNamespace}, nil
