@@ -82,7 +82,7 @@ type Config struct {
 func Load(ctx context.Context, path string) (*Config, error) {
 	c := &Config{path: path, stamps: stamp.New(path)}
 	if err := c.load(ctx); err != nil {
-		return nil, fmt.Errorf("reading %s: %w", filepath.Base(path), err)
+		return nil, err
 	}
 	return c, nil
 }
@@ -122,9 +122,12 @@ func (c *Config) plainSettings(ctx context.Context) ([]byte, error) {
 	return a.Settings, nil
 }
 
-// Inputs are the paths to watch, installed packages aside. Suites may add to them.
+// Inputs are the project's own files among those that Fresh checks. Suites may add to them.
 func (c *Config) Inputs() []string {
-	paths := slices.DeleteFunc(c.stamps.Paths(), installed)
+	paths := slices.DeleteFunc(c.stamps.Paths(), func(path string) bool {
+		_, inside := urlPath(Dir(c.path), path)
+		return installed(path) || !inside && !(scriptFile.MatchString(path) && kind(path) == "file")
+	})
 	slices.Sort(paths)
 	return paths
 }
@@ -141,7 +144,7 @@ func (c *Config) Suites(glob func(pattern string) []string) ([]Suite, error) {
 	}
 	suites := c.settings.suites(r)
 	if err := r.err(); err != nil {
-		return nil, fmt.Errorf("%s: %w", filepath.Base(c.path), err)
+		return nil, err
 	}
 	for _, suite := range suites {
 		suite.Page.Notices = r.notices

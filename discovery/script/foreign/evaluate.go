@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -18,6 +17,8 @@ import (
 	"time"
 
 	"github.com/evanw/esbuild/pkg/api"
+
+	"footlight/discovery/process"
 )
 
 //go:embed evaluator/*.ts
@@ -82,7 +83,7 @@ func evaluate(ctx context.Context, node, config string) (*answer, error) {
 
 	ctx, cancel := context.WithTimeoutCause(ctx, evaluationLimit, fmt.Errorf("it did not finish in %v", evaluationLimit))
 	defer cancel()
-	cmd := exec.CommandContext(ctx, node, script)
+	cmd := process.Command(ctx, node, script)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = Dir(config), strings.NewReader(toJSON(req)), output, output
 	runErr := cmd.Run()
 	if ctx.Err() != nil {

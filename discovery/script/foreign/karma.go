@@ -83,6 +83,7 @@ func (k *karmaSettings) suites(r *reading) []Suite {
 	tests := k.addFiles(r, page)
 	page.Headers = k.headers(r, page)
 	k.addBundling(r, &page.Bundling)
+	page.Bundling.MissingAreGlobals = k.Rollup != nil
 	return []Suite{{Page: page, Tests: tests, BrowserFlags: k.flags()}}
 }
 

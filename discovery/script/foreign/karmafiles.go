@@ -74,11 +74,9 @@ func isOn(setting *bool) bool { return setting == nil || *setting }
 func (k *karmaSettings) addFiles(r *reading, page *project.Page) (tests []string) {
 	absolute := func(file string) string { return path.Join(k.root(), "absolute", filepath.ToSlash(file)) }
 	page.Mounts = []project.Mount{{URL: k.root() + "base/", Path: k.BasePath}, {URL: absolute(k.BasePath) + "/", Path: k.BasePath}}
-	if page.Framework.Name == project.QUnit && page.Framework.Script != "" {
+	if css := filepath.Join(filepath.Dir(page.Framework.Script), "qunit.css"); page.Framework.Name == project.QUnit && kind(css) == "file" {
 		// It keeps the fixture out of sight, and gives it a size.
-		for _, css := range newPattern(filepath.Dir(page.Framework.Script), "qunit.css").files(r.glob) {
-			page.Files = append(page.Files, project.File{Loading: project.Stylesheet, Path: css})
-		}
+		page.Files = append(page.Files, project.File{Loading: project.Stylesheet, Path: css})
 	}
 	preprocessors := k.preprocessorsByFile()
 	for _, f := range k.files(r) {

@@ -22,6 +22,8 @@ var (
 	special     = regexp.MustCompile(`[*?\[\]{}()\\]`)
 	innerBraces = regexp.MustCompile(`(?:^|[^\\])(\{([^{}]*,[^{}]*)\})`)
 	groupStart  = regexp.MustCompile(`[@+*?!]\(`)
+	// Parentheses mean nothing to doublestar, which does not expect them to be escaped.
+	plainParentheses = strings.NewReplacer(`\(`, "(", `\)`, ")")
 )
 
 // newPattern resolves a glob against dir. The folders that it shares with dir are taken as they
@@ -65,7 +67,7 @@ func (p pattern) files(glob func(string) []string) []string {
 				wide[i] = "*"
 			}
 		}
-		files = append(files, glob(strings.Join(wide, "/"))...)
+		files = append(files, glob(plainParentheses.Replace(strings.Join(wide, "/")))...)
 	}
 	files = slices.DeleteFunc(files, func(file string) bool { return !p.matches(file) })
 	slices.SortFunc(files, func(a, b string) int { return strings.Compare(filepath.ToSlash(a), filepath.ToSlash(b)) })
