@@ -109,7 +109,7 @@ func (t *Tab) receive(message *cdproto.Message) {
 
 // Navigate shows another document. When it returns, the last one is gone, and so are its unread messages.
 func (t *Tab) Navigate(ctx context.Context, url string) error {
-	// With the usual transition, the same URL counts as a reload, which restores history state and scroll position.
+	// With the usual transition, the same URL counts as a reload, which pages can tell.
 	result, err := call(ctx, t.page, page.Navigate, page.NavigateParams{URL: url, TransitionType: page.TransitionTypeAutoToplevel})
 	if err != nil {
 		return err
@@ -134,7 +134,7 @@ func (t *Tab) Evaluate(ctx context.Context, script string) error {
 func (t *Tab) Forget(ctx context.Context, origin string) error {
 	if err := errors.Join(
 		t.page.post(ctx, page.CommandResetNavigationHistory, cdp.Empty{}),
-		t.Evaluate(ctx, `sessionStorage.clear(); window.name = ""`),
+		t.Evaluate(ctx, `sessionStorage.clear(); window.name = ""; history.replaceState(null, ""); history.scrollRestoration = "auto"`),
 	); err != nil {
 		return err
 	}
