@@ -32,6 +32,9 @@ type Page struct {
 	Bundling Bundling
 	// IgnoreUncaught keeps errors and rejections that nothing caught from failing tests.
 	IgnoreUncaught bool
+	// FrameworkJudgesRejections has a rejection that nothing handled fail a test only if the framework itself listens
+	// for them, as under Karma and web-test-runner. Otherwise it is printed.
+	FrameworkJudgesRejections bool
 	// Notices name the settings of the user's config that are not followed and might matter.
 	Notices []string
 }
@@ -93,6 +96,8 @@ type Bundling struct {
 	Define map[string]string
 	// Externals has, for each import that is not bundled, the global expression that stands for it.
 	Externals map[string]string
+	// MissingAreGlobals has the global of the same name stand for a package that is not installed, as in Rollup.
+	MissingAreGlobals bool
 	// Inject are files whose exports stand in for globals of the same names.
 	Inject []string
 	// Provide has, for a global's name, the export that stands in for it.

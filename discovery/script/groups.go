@@ -27,6 +27,8 @@ type plan struct {
 	outputs  []string
 	// page is a test page, which is a unit though it is not loaded as one.
 	page string
+	// pageLoads are the test files that the page loads by itself.
+	pageLoads []string
 	// needs are the folders whose files it was made from.
 	needs []string
 }

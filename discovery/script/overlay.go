@@ -62,6 +62,9 @@ func placeTests(p plan, units []*unit, setup []project.File) []project.File {
 		unplaced[u.node.Path] = u
 	}
 	delete(unplaced, p.page)
+	for _, path := range p.pageLoads {
+		delete(unplaced, path)
+	}
 	var files []project.File
 	for _, file := range p.Page.Files {
 		if u := unplaced[file.Path]; u != nil {

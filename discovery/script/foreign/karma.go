@@ -78,7 +78,7 @@ func (k *karmaSettings) suites(r *reading) []Suite {
 	})
 
 	page := &project.Page{Shared: true, Path: k.root() + "context.html", Proxies: k.proxies(r), Karma: json.RawMessage(toJSON(k.Client))}
-	page.Framework = k.framework(r)
+	page.Framework, page.FrameworkJudgesRejections = k.framework(r), true
 	page.Before, page.After = k.context(r)
 	tests := k.addFiles(r, page)
 	page.Headers = k.headers(r, page)

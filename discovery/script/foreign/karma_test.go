@@ -154,6 +154,7 @@ module.exports = () => ({ name: 'replace' })
 `)
 	f.equal(f.suites("karma.conf.mjs")[0].Page.Bundling, project.Bundling{
 		Alias: map[string]string{"a": "b"}, Define: map[string]string{"VERSION": `"1"`}, Externals: map[string]string{"vue": "Vue"},
+		MissingAreGlobals: true,
 	})
 }
 

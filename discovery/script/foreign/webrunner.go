@@ -72,14 +72,11 @@ func (w *webSettings) suites(r *reading) []Suite {
 	return suites
 }
 
-// logRejections does what the runner's own page does: it prints a rejection that nothing handled, which then fails no test.
-const logRejections = `addEventListener("unhandledrejection", (event) => console.error("Unhandled rejection:", event.reason));`
-
 // page is what the groups have in common.
 func (w *webSettings) page(r *reading) project.Page {
 	root := resolve(r.dir, w.RootDir)
 	page := project.Page{Path: "/", Tests: project.Module, Mounts: []project.Mount{{URL: "/", Path: root}}}
-	page.Files = []project.File{{Loading: project.Classic, Text: logRejections}}
+	page.FrameworkJudgesRejections = true
 	for up, dir := 1, root; dir != filepath.Dir(dir); up++ {
 		dir = filepath.Dir(dir)
 		if modules := filepath.Join(dir, "node_modules"); kind(modules) == "folder" {

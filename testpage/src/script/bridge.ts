@@ -3,12 +3,11 @@ import { provideKarma } from "./karma";
 import { NativePromise } from "./natives";
 import { Plan } from "./plan";
 import { Report } from "./report";
-import { Strays } from "./strays";
+import { type StrayRules, Strays } from "./strays";
 
-interface Configuration {
+interface Configuration extends StrayRules {
   options: Record<string, unknown> | null;
   selfStarting: boolean;
-  ignoreUncaught: boolean;
   karma: object | null;
   karmaFiles: object | null;
 }
@@ -39,7 +38,7 @@ export function bridge(connect: (bridge: Bridge) => void): void {
       channel,
       plan: new Plan(channel),
       report,
-      strays: new Strays(channel, report, configuration.ignoreUncaught, frameworkScript),
+      strays: new Strays(channel, report, configuration, frameworkScript),
       options: configuration.options ?? {},
       selfStarting: configuration.selfStarting,
       underKarma: Boolean(configuration.karma),

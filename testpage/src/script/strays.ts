@@ -9,6 +9,12 @@ export interface Stray {
   forward?: () => void;
 }
 
+export interface StrayRules {
+  ignoreUncaught: boolean;
+  /** Whether a rejection is only printed where the framework does not listen for them. */
+  frameworkJudgesRejections: boolean;
+}
+
 type ErrorHandler = (...args: unknown[]) => unknown;
 
 /**
@@ -23,14 +29,14 @@ export class Strays {
   wanted = false;
   readonly #channel: Channel;
   readonly #report: Report;
-  readonly #ignore: boolean;
+  readonly #rules: StrayRules;
   readonly #frameworkListeners = new Map<string, EventListener>();
   #handle?: (stray: Stray) => void;
 
-  constructor(channel: Channel, report: Report, ignore: boolean, frameworkScript: Element | undefined) {
+  constructor(channel: Channel, report: Report, rules: StrayRules, frameworkScript: Element | undefined) {
     this.#channel = channel;
     this.#report = report;
-    this.#ignore = ignore;
+    this.#rules = rules;
     this.#takeListeners((listener) => listener.script === frameworkScript);
     channel.on("loadError", ({ url, error }: { url: string; error: unknown }) => {
       report.error(failureOf(error), url);
@@ -107,8 +113,9 @@ export class Strays {
   }
 
   #surface(type: "error" | "unhandledrejection", reason: unknown, forward?: () => void): void {
-    if (!this.wanted && (this.#ignore || this.#channel.expects(type))) return;
-    if (this.#handle) this.#handle({ reason, forward });
+    if (!this.wanted && (this.#rules.ignoreUncaught || this.#channel.expects(type))) return;
+    if (type === "unhandledrejection" && !forward && this.#rules.frameworkJudgesRejections) console.error("Unhandled rejection:", reason);
+    else if (this.#handle) this.#handle({ reason, forward });
     else this.#report.error(failureOf(reason));
   }
 }
