@@ -1,7 +1,7 @@
 import type { Bridge } from "../script/bridge";
-import { compared, type Failure, failureOf } from "../script/failure";
+import { compared, currentStack, type Failure, failureOf } from "../script/failure";
 import { intercept } from "../script/intercept";
-import { afterPendingTasks, NativeError, NativePromise } from "../script/natives";
+import { afterPendingTasks, NativePromise } from "../script/natives";
 import type { PlanNode } from "../script/plan";
 import type { Stray } from "../script/strays";
 import { type Assertion, config, QUnit, type Test } from "./api";
@@ -9,6 +9,8 @@ import type { Registry } from "./registry";
 
 /** QUnit records a hook's error as a failed assertion, which only its wording tells from the others. */
 const hookError = /^(?:(?:Global )?(?:before|after)(?:Each)? failed on |Promise rejected (?:before|after) )/;
+
+const assertionFrames = 20;
 
 /** QUnit 3's default timeout. */
 const patienceAfterError = 3000;
@@ -38,10 +40,13 @@ export class Run {
   /** Lets QUnit deal with an uncaught error where it can, so that a suite's own onUncaughtException hears of it. */
   surface({ reason, forward }: Stray): void {
     const test = this.#active?.test;
+    const known = this.#active?.failures.length;
     // Outside a test, older versions would make up a test to fail.
     if (forward && (test || (QUnit.onUncaughtException && !config.current?.skip))) forward();
     else if (this.#active) this.#active.failures.push(failureOf(reason));
     else this.#bridge.report.stray(failureOf(reason));
+    // Older versions keep only the line.
+    for (const failure of this.#active?.failures.slice(known) ?? []) failure.stack = failureOf(reason).stack;
 
     // The code that was to end the test may be what threw, and QUnit 2 would wait for it for ever.
     if (test && this.#active?.failures.length && config.blocking && limitOf(test) === 0) {
@@ -114,8 +119,11 @@ export class Run {
     // QUnit throws at a late assertion, which fails whichever test runs by then. It is the test that made it that fails.
     intercept(QUnit.assert, "pushResult", (proceed, [assertion], { test }) => {
       const node = this.#registry.nodeOf(test);
-      if (!node || test === this.#active?.test) return proceed(assertion);
-      const stack = assertion.source ?? new NativeError().stack;
+      const isLate = node && test !== this.#active?.test;
+      if (assertion.result && !isLate) return proceed(assertion);
+      // QUnit finds the caller by counting frames, and would find this function.
+      const stack = assertion.source ?? currentStack(assertionFrames);
+      if (!isLate) return proceed({ ...assertion, source: stack });
       const failure = assertion.result ? { message: "An assertion was made after the test had ended." } : failureOfAssertion(assertion);
       this.#bridge.report.fail(node, "failed", { ...failure, stack });
     });

@@ -1,4 +1,5 @@
 import { pageChannel } from "../channel";
+import { NativeError } from "./natives";
 
 /** One reason why a test did not pass. */
 export interface Failure {
@@ -34,4 +35,14 @@ export function failureOf(thrown: unknown): Failure {
 export function compared(expected: unknown, actual: unknown): Pick<Failure, "expected" | "actual"> {
   if (typeof expected === "string" && typeof actual === "string") return { expected, actual };
   return { expected: channel.inspect(expected), actual: channel.inspect(actual) };
+}
+
+/** Gives the stack of its caller, whatever depth the tests have set. */
+export function currentStack(frames: number): string {
+  const settings = NativeError as { stackTraceLimit?: number };
+  const limit = settings.stackTraceLimit;
+  settings.stackTraceLimit = frames;
+  const { stack } = new NativeError();
+  settings.stackTraceLimit = limit;
+  return typeof stack === "string" ? stack : "";
 }

@@ -1,6 +1,5 @@
 import type { Channel } from "../channel";
-import { type Failure, failureOf } from "./failure";
-import { NativeError } from "./natives";
+import { currentStack, type Failure, failureOf } from "./failure";
 
 /** A suite or test, as it was registered. */
 export interface PlanNode {
@@ -71,13 +70,4 @@ export class Plan {
 /** Whether a node, or any suite around it, meets a condition. */
 export function within(node: PlanNode | undefined, meets: (node: PlanNode) => boolean): boolean {
   return node !== undefined && (meets(node) || within(node.parent, meets));
-}
-
-function currentStack(frames: number): string {
-  const settings = NativeError as { stackTraceLimit?: number };
-  const limit = settings.stackTraceLimit;
-  settings.stackTraceLimit = frames;
-  const { stack } = new NativeError();
-  settings.stackTraceLimit = limit;
-  return typeof stack === "string" ? stack : "";
 }
