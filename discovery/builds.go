@@ -85,11 +85,12 @@ func (b *builds) show(pass *Pass) {
 			}
 			node.Unresolved = missing && !pass.Trusted
 			markFailure(build, &node)
-			if missing && node.Error == "" && build.Succeeded() {
-				node.Error = fmt.Sprintf(`%s: "build" has run, but nothing matches "outputs": %s`,
+			incomplete := missing && build.Succeeded()
+			if incomplete {
+				node.Error = fmt.Sprintf(`%s: "build" has run, but not all of "outputs" are there: %s`,
 					tree.Relative(pass.Folders, config.Path), strings.Join(settings.Outputs, ", "))
 			}
-			if (node.Unresolved || node.Error != "") && !b.serves(pass, build) {
+			if incomplete || (node.Unresolved || node.BuildFailed) && !b.serves(pass, build) {
 				pass.Tree.Put(node)
 				shown = append(shown, node.ID)
 			}

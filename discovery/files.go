@@ -50,7 +50,7 @@ type Listing struct {
 func newFiles() *Files {
 	return &Files{
 		folders: map[string]*folder{}, buffers: map[string][]byte{}, drafts: map[string]bool{},
-		changed: map[string]bool{}, reshaped: true,
+		walks: map[string][]string{}, changed: map[string]bool{}, reshaped: true,
 	}
 }
 

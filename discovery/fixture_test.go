@@ -15,6 +15,7 @@ import (
 
 	"footlight/discovery"
 	"footlight/discovery/golang"
+	"footlight/discovery/script"
 	"footlight/discovery/tree"
 )
 
@@ -87,7 +88,7 @@ func (f *fixture) open(options discovery.Options) *fixture {
 	for _, folder := range options.Folders {
 		folders = append(folders, f.path(folder))
 	}
-	options.Folders, options.Finders = folders, []func() discovery.Finder{golang.NewFinder}
+	options.Folders, options.Finders = folders, []func() discovery.Finder{golang.NewFinder, script.NewFinder}
 	f.Workspace = discovery.New(options)
 	f.Tree().Observe(func(tree.Change) {
 		select {

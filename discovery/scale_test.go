@@ -62,3 +62,31 @@ func BenchmarkLargeWorkspace(b *testing.B) {
 	})
 	b.Run("refresh", func(b *testing.B) { f.benchmarkRefresh(b, "p1") })
 }
+
+func BenchmarkLargeScriptProject(b *testing.B) {
+	tests := func(file int) string {
+		return fmt.Sprintf("import { add } from './add';\ndescribe('file %d', () => {\n%s});\n", file,
+			strings.Repeat("  it('adds', () => {\n    const el: HTMLElement = document.createElement('p');\n    add(el, 1);\n  });\n", 10))
+	}
+	f := newFixture(b, mochaPackage)
+	for file := range 10_000 {
+		f.write(fmt.Sprintf("p%d/f%d.test.ts", file/100, file), tests(file))
+	}
+	b.Run("scan", func(b *testing.B) {
+		for b.Loop() {
+			f.scan()
+		}
+	})
+	b.Run("one named file", func(b *testing.B) {
+		for b.Loop() {
+			f.named("p1/f100.test.ts")
+		}
+	})
+	f.scan()
+	b.Run("keystroke", func(b *testing.B) {
+		for i := 0; b.Loop(); i++ {
+			f.edit("p0/f0.test.ts", tests(10_000+i))
+		}
+	})
+	b.Run("refresh", func(b *testing.B) { f.benchmarkRefresh(b, "p1/f100.test.ts") })
+}

@@ -37,6 +37,11 @@ func mayBeBinary(path string) bool {
 	return slices.Contains([]string{".wasm", ".test", ""}, filepath.Ext(path))
 }
 
+// isWebFile reports whether a declared output is a bundler's.
+func isWebFile(path string) bool {
+	return slices.Contains([]string{".js", ".mjs", ".cjs", ".map", ".css", ".html"}, strings.ToLower(filepath.Ext(path)))
+}
+
 // addDroppedOutputs adds a walked folder's test binaries, unless they are test data.
 func (s *survey) addDroppedOutputs(root, dir string) {
 	for _, name := range s.pass.List(dir).Files {
@@ -59,7 +64,7 @@ func (s *survey) declaredOutputs(settings *project.Settings) iter.Seq2[string, b
 	return func(yield func(file string, literal bool) bool) {
 		for _, glob := range settings.Outputs {
 			for _, file := range s.pass.Glob(settings.Root, glob) {
-				if literal := file == project.Abs(settings.Root, glob); (literal || mayBeBinary(file)) && !yield(file, literal) {
+				if literal := file == project.Abs(settings.Root, glob); (literal && !isWebFile(file) || mayBeBinary(file)) && !yield(file, literal) {
 					return
 				}
 			}

@@ -54,6 +54,14 @@ func TestConfigFaults(t *testing.T) {
 		`{"timeout": "-1s"}`:                           `line 1: "timeout" must be a duration`,
 		`{"root": "../other"}`:                         `line 1: "root" must be the config's folder or one below it`,
 		`{"outputs": ["a/[b"]}`:                        `line 1: "outputs" must be a list of files, folders or globs`,
+		`{"bundle": {"aliases": {}}}`:                  `line 1: unknown key "aliases": did you mean "alias"?`,
+		`{"bundle": "no"}`:                             `line 1: "bundle" must be true, false or an object`,
+		`{"framework": "jest"}`:                        `line 1: "framework" must be one of mocha, jasmine, qunit, not "jest"`,
+		`{"frameworkOptions": []}`:                     `line 1: "frameworkOptions" must be an object`,
+		`{"serve": {"assets": "public"}}`:              `line 1: "serve" must be given with URL paths`,
+		`{"proxies": {"/api": "localhost:80"}}`:        `line 1: "/api" must be a URL path, or an http or https address`,
+		`{"build": []}`:                                `line 1: "build" must be a command line`,
+		`{"isolate": 0}`:                               `line 1: "isolate" must be true or false`,
 		"{\n\"name\": \"a\"\n\"root\": \"b\"}":         `line 3: invalid character '"'`,
 		`[]`:                                           `line 1: the config must be an object`,
 		`{"args": ` + strings.Repeat("[", 100_000):     `line 1: the config is larger than 64 KiB`,
@@ -67,7 +75,10 @@ func TestConfigFaults(t *testing.T) {
 
 func TestSchemaAndManualHaveTheDecodersKeys(t *testing.T) {
 	type object struct {
-		Properties map[string]struct{ Examples []json.RawMessage }
+		Properties map[string]struct {
+			Examples   []json.RawMessage
+			Properties map[string]json.RawMessage
+		}
 	}
 	var schema struct {
 		object
@@ -93,7 +104,11 @@ func TestSchemaAndManualHaveTheDecodersKeys(t *testing.T) {
 	if diff := cmp.Diff(keys, slices.Sorted(maps.Keys(schema.Properties))); diff != "" {
 		t.Errorf("the top level's keys:\n%s", diff)
 	}
-	for _, key := range keys {
+	options := slices.Sorted(maps.Keys(decoder{}.bundlingKeys(&Bundling{})))
+	if diff := cmp.Diff(options, slices.Sorted(maps.Keys(schema.Definitions.Project.Properties["bundle"].Properties))); diff != "" {
+		t.Errorf("the options of bundle:\n%s", diff)
+	}
+	for _, key := range slices.Concat(keys, options) {
 		if !strings.Contains(string(manual), "| `"+key+"` |") {
 			t.Errorf("the manual has no row for %s", key)
 		}
@@ -113,6 +128,7 @@ func TestSchemaAndManualHaveTheDecodersKeys(t *testing.T) {
 func FuzzConfig(f *testing.F) {
 	f.Add(`{"projects": [{"name": "a", "env": {"A": "1"}, "tags": ["b"],}]} // c`)
 	f.Add(`{"timeout": "1s", "outputs": ["**/*.wasm"], "root": null}`)
+	f.Add(`{"build": ["make"], "bundle": {"alias": {"a": "b"}}, "frameworkOptions": {"ui": "tdd",}, "isolate": false}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		if config := read(text); config.Err != nil && (config.Err.Line < 1 || config.Projects != nil) {
 			t.Errorf("a fault must have a line and no projects: %+v", config)

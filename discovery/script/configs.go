@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync/atomic"
 
-	"footlight/discovery"
 	"footlight/discovery/project"
 	"footlight/discovery/script/foreign"
 	"footlight/discovery/stamp"
@@ -21,9 +19,9 @@ func configFolders() []string {
 	return []string{".", ".config", "config", "test", "tests", "spec", "spec/support"}
 }
 
-// configsOf returns the configs that a home runs by default: each runner's that has the default name, or else the first.
+// configsOf returns the configs that a home runs by default: for each runner, the first that has a default name.
 func (s *survey) configsOf(home string) []string {
-	var all, chosen []string
+	var all []string
 	for _, folder := range configFolders() {
 		dir := filepath.Join(home, folder)
 		if parent := filepath.Dir(dir); dir == home || s.pass.Has(parent) && slices.Contains(s.pass.List(parent).Dirs, filepath.Base(dir)) {
@@ -32,15 +30,18 @@ func (s *survey) configsOf(home string) []string {
 			}
 		}
 	}
-	for _, name := range []string{"karma.conf", "web-test-runner.config", "jasmine-browser"} {
-		if i := slices.IndexFunc(all, func(path string) bool { return strings.EqualFold(stem(path), name) }); i >= 0 {
-			chosen = append(chosen, all[i])
-		}
-	}
-	if len(chosen) == 0 && len(all) > 0 {
-		return all[:1]
-	}
-	return chosen
+	runners := map[string]bool{}
+	return slices.DeleteFunc(all, func(path string) bool {
+		runner := foreign.Runner(path)
+		repeated := runners[runner]
+		runners[runner] = true
+		return repeated
+	})
+}
+
+// isConfig also accepts a named script that has a runner's name in its own and no tests, such as karma.conf-ci.js.
+func (s *survey) isConfig(path string) bool {
+	return foreign.IsConfig(filepath.Base(path)) || foreign.Runner(path) != "" && !(isScript(path) && s.sources.get(path).hasTests)
 }
 
 // addConfigs reports whether a home has configs that no footlight.json overrules.
@@ -106,29 +107,18 @@ func (s *survey) addConfig(ctx context.Context, p plan, path string) {
 
 func (s *survey) suitesOf(p *plan, config *foreign.Config) ([]foreign.Suite, error) {
 	globs := plan{settings: &project.Settings{}}
-	suites, err := config.Suites(func(pattern string) []string {
-		// The project's own path is no pattern, whatever its characters.
-		for dir := range discovery.Upward(filepath.Dir(p.origin)) {
-			if rest, ok := strings.CutPrefix(filepath.ToSlash(pattern), filepath.ToSlash(dir)+"/"); ok {
-				return s.glob(&globs, dir, rest)
-			}
-		}
-		return s.glob(&globs, p.dir, filepath.ToSlash(pattern))
-	})
+	suites, err := config.Suites(func(pattern string) []string { return s.glob(&globs, p.dir, pattern) })
 	p.needs = slices.Concat(p.needs, globs.needs)
-	for _, input := range ownInputs(p.origin, config) {
+	for _, input := range config.Inputs() {
+		s.follow(input)
 		p.needs = append(p.needs, filepath.Dir(input))
 	}
 	return suites, err
 }
 
-// ownInputs leaves out installed packages, which are too many to watch.
-func ownInputs(path string, config *foreign.Config) []string {
-	inputs := []string{path}
-	if config != nil {
-		inputs = append(inputs, config.Inputs()...)
-	}
-	return slices.DeleteFunc(inputs, func(input string) bool { return strings.Contains(filepath.ToSlash(input), "/node_modules/") })
+func (s *survey) follow(path string) {
+	s.reads[path] = true
+	s.pass.Follow(path)
 }
 
 // evaluation is a config that may be running.
@@ -178,7 +168,7 @@ func (s *survey) evaluate(ctx context.Context, path string) (*result, func(conte
 			e.outdated = 0
 		}
 		if r.err == nil {
-			e.inputs = ownInputs(path, r.config)
+			e.inputs = append(r.config.Inputs(), path)
 		}
 		if due = e.outdated < maxOutdated && !r.fresh(); due {
 			e.outdated++
@@ -195,8 +185,7 @@ func (s *survey) evaluate(ctx context.Context, path string) (*result, func(conte
 		}
 	}
 	for _, input := range e.inputs {
-		s.reads[input] = true
-		s.pass.Follow(input)
+		s.follow(input)
 	}
 	switch {
 	case due && program:

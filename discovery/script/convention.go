@@ -48,6 +48,12 @@ func (s *survey) addLoose(ctx context.Context, h *haul, settings *project.Settin
 		files = slices.Compact(files)
 	}
 	p := plan{dir: dir, settings: settings, Suite: foreign.Suite{Page: blankPage(dir)}}
+	if s.states[settings] {
+		// These were named though footlight.json leaves them out. Sources that need its build cannot do without it.
+		if p.Name = "(other files)"; len(settings.Outputs) > 0 {
+			return
+		}
+	}
 	files = slices.DeleteFunc(files, func(path string) bool {
 		if s.isNamed(path) && !isTestFile(path) && s.isBundle(path) {
 			p.outputs = append(p.outputs, path)

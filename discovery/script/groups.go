@@ -93,8 +93,8 @@ func (s *survey) newGroup(p plan) *group {
 	settings := cmp.Or(p.settings, &project.Settings{})
 	node := tree.Node{Kind: tree.Project, Name: s.nameOf(p, settings), Key: "script " + s.pass.Key(p.dir) + " " + settings.Entry}
 	node.Path = cmp.Or(p.origin, p.dir)
-	if p.origin != "" {
-		node.Key += " " + discovery.Rel(p.dir, p.origin) + " " + p.Name
+	if p.origin != "" || p.Name != "" {
+		node.Key += " " + discovery.Rel(p.dir, node.Path) + " " + p.Name
 	}
 	if node.ID = tree.Root.Child(node.Key, 0); s.groupByID[node.ID] != nil {
 		return nil

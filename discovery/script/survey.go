@@ -51,6 +51,8 @@ type haul struct {
 	files []string
 	// named is set when the user has pointed at the home or into it.
 	named bool
+	// occupied is false where there is no script or page at all, as in a Go package.
+	occupied bool
 }
 
 func (s *survey) run(ctx context.Context) {
@@ -74,18 +76,21 @@ func (s *survey) run(ctx context.Context) {
 			for _, dir := range s.walk(name.Path) {
 				h := haulAt(dir)
 				h.files = append(h.files, s.filesIn(dir, isTestFile)...)
+				h.occupied = h.occupied || slices.ContainsFunc(s.pass.List(dir).Files, func(name string) bool {
+					return isScript(name) || isPage(name) || foreign.IsConfig(name)
+				})
 			}
-		case foreign.IsConfig(filepath.Base(name.Path)):
-			s.addNamedConfig(ctx, name.Path)
 		case isPage(name.Path):
 			s.addNamedPage(ctx, name.Path)
+		case s.isConfig(name.Path):
+			s.addNamedConfig(ctx, name.Path)
 		case isScript(name.Path):
 			h := haulAt(dir)
-			h.files, h.named = append(h.files, name.Path), true
+			h.files, h.named, h.occupied = append(h.files, name.Path), true, true
 		}
 	}
 	for _, h := range hauls {
-		if ctx.Err() == nil {
+		if h.occupied && ctx.Err() == nil {
 			s.addHaul(ctx, h)
 		}
 	}

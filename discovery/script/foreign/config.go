@@ -43,16 +43,23 @@ const (
 
 var configName = regexp.MustCompile(`(?i)^(?:(?:karma\.conf(?:ig)?|web-test-runner\.config)\.[cm]?[jt]s|jasmine-browser\.(?:[cm]?js|json))$`)
 
+var runnerName = regexp.MustCompile(`(karma|web-test-runner|jasmine-browser).*\.(?:[cm]?[jt]s|json)$`)
+
 // IsConfig reports whether a file's name is that of a runner's config.
 func IsConfig(name string) bool { return configName.MatchString(name) }
 
 // NeedsTrust reports whether a config is a program, which Load would run.
 func NeedsTrust(path string) bool { return !strings.EqualFold(filepath.Ext(path), ".json") }
 
-func runnerOf(path string) runner {
-	name, _, _ := strings.Cut(strings.ToLower(filepath.Base(path)), ".")
-	return runner(name)
+// Runner returns the runner whose name is in that of a script or JSON file, or "".
+func Runner(path string) string {
+	if match := runnerName.FindStringSubmatch(strings.ToLower(filepath.Base(path))); match != nil {
+		return match[1]
+	}
+	return ""
 }
+
+func runnerOf(path string) runner { return runner(Runner(path)) }
 
 // Dir returns the folder of the project that a config belongs to, where its runner would be started.
 func Dir(path string) string {
