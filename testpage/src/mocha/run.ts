@@ -1,7 +1,7 @@
 import type { Bridge } from "../script/bridge";
 import { failureOf } from "../script/failure";
 import { intercept } from "../script/intercept";
-import { NativeError } from "../script/natives";
+import { NativeDate, NativeError } from "../script/natives";
 import { type PlanNode, root, within } from "../script/plan";
 import { Mocha, mocha, type Runnable, type Runner, type Suite } from "./api";
 import type { Registry } from "./registry";
@@ -137,6 +137,10 @@ export class Run {
       report.fail(node, isTest ? "failed" : "errored", failureOf(error));
     });
     this.#runner.on("suite", () => report.leave());
-    this.#runner.on("suite end", () => report.leave());
+    this.#runner.on("suite end", (suite: unknown) => {
+      report.leave();
+      // Mocha is about to read the clock from the window, where a test may have left anything.
+      if (suite === mocha.suite) window.Date = NativeDate;
+    });
   }
 }

@@ -1,5 +1,6 @@
 // Tests replace or fake the globals, so the bridges use these, which were taken before any test loaded.
 
+export const NativeDate = Date;
 export const NativeError = Error;
 export const NativePromise = Promise;
 export const now = performance.now.bind(performance);
