@@ -2,6 +2,7 @@ package browser
 
 import (
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -10,7 +11,7 @@ func (o Options) flags(profile string) []string {
 	flags := []string{
 		"--remote-debugging-pipe", "--user-data-dir=" + profile,
 		"--no-first-run", "--no-default-browser-check", "--no-startup-window", "--mute-audio",
-		"--password-store=basic", "--use-mock-keychain", "--disable-extensions", "--disable-breakpad",
+		"--password-store=basic", "--use-mock-keychain", "--disable-extensions", "--disable-breakpad", "--disable-field-trial-config",
 		// The browser itself contacts nobody.
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
 		// Pages that run side by side all behave as the one in front.
@@ -22,7 +23,8 @@ func (o Options) flags(profile string) []string {
 		"--host-resolver-rules=" + o.resolverRules(),
 	}
 	if !o.Headed {
-		flags = append(flags, "--headless")
+		// With no screen, drawing through an emulated GPU only costs time. WebGL stays.
+		flags = append(flags, "--headless", "--disable-gpu-compositing")
 	}
 	if o.Offline {
 		flags = append(flags, "--no-proxy-server", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp")
@@ -31,18 +33,27 @@ func (o Options) flags(profile string) []string {
 	if os.Geteuid() == 0 {
 		flags = append(flags, "--no-sandbox")
 	}
-	// A tab goes from one document to the next many times. These features each make that cost a new
-	// frame host or a cached copy of the old page, and pages cannot tell that they are off.
-	disabled := []string{"RenderDocument", "BackForwardCache", "ProactivelySwapBrowsingInstance", "PaintHolding"}
+	// Chromium heeds only the last of a repeated flag, so the project's features join ours.
+	features := map[string][]string{
+		// A tab goes from one document to the next many times. These each make that cost a new frame host,
+		// a cached copy of the old page or a spare process, and pages cannot tell that they are off.
+		"--disable-features": {"RenderDocument", "BackForwardCache", "ProactivelySwapBrowsingInstance", "PaintHolding", "SpareRendererForSitePerProcess"},
+	}
+	if runtime.GOOS == "linux" {
+		// It saves a process, which has no sandbox here anyway.
+		features["--enable-features"] = []string{"NetworkServiceInProcess2"}
+	}
 	for _, flag := range EffectiveFlags(o.Flags) {
-		// Chromium heeds only the last of a repeated flag.
-		if features, ok := strings.CutPrefix(flag, "--disable-features="); ok {
-			disabled = append(disabled, features)
+		if name, list, _ := strings.Cut(flag, "="); name == "--disable-features" || name == "--enable-features" {
+			features[name] = append(features[name], list)
 		} else {
 			flags = append(flags, flag)
 		}
 	}
-	return append(flags, "--disable-features="+strings.Join(disabled, ","))
+	for name, list := range features {
+		flags = append(flags, name+"="+strings.Join(list, ","))
+	}
+	return flags
 }
 
 // EffectiveFlags leaves out the flags that are Footlight's to decide. Configs carry them for their own
@@ -50,7 +61,7 @@ func (o Options) flags(profile string) []string {
 func EffectiveFlags(flags []string) []string {
 	own := []string{
 		"--headless", "--remote-debugging-port", "--remote-debugging-address", "--remote-debugging-pipe", "--user-data-dir",
-		"--no-sandbox", "--disable-setuid-sandbox", "--disable-dev-shm-usage", "--disable-extensions",
+		"--no-sandbox", "--disable-setuid-sandbox", "--disable-dev-shm-usage", "--disable-extensions", "--disable-gpu",
 	}
 	return slices.DeleteFunc(slices.Clone(flags), func(flag string) bool {
 		name, _, _ := strings.Cut(flag, "=")
