@@ -39,8 +39,10 @@ func TestBundlesAreListedOnTheirSources(t *testing.T) {
 
 func TestABuildRunsWhenTrustedAndDue(t *testing.T) {
 	f := buildFixture(t).watch()
-	equal(t, []any{true, 0}, []any{f.node("my café").Unresolved, f.runs()})
+	unresolved := f.node("web")
+	equal(t, []any{true, 0}, []any{unresolved.Unresolved, f.runs()})
 	f.must(f.Trust(t.Context()))
+	equal(t, unresolved.ID, f.node("dist/all.js").Parent)
 	f.refresh("adds")
 	f.refresh()
 	equal(t, 1, f.runs())
@@ -77,6 +79,15 @@ func TestABuildComesBeforeGoTestsToo(t *testing.T) {
 	f := newFixture(t, shopModule+file("cart/a_test.go", "JSTEST A")+file("footlight.json", `{"build": ["sh", "-c", "echo $WHY; false"], "env": {"WHY": "broken"}}`))
 	equal(t, "", f.command(discovery.ForList).node("example.com/shop").Error)
 	contains(t, f.command(discovery.ForRun, "./...").node("example.com/shop").Error, "\nbroken")
+}
+
+func TestAMissingFolderOfOutputsWaitsForTrust(t *testing.T) {
+	config := file("footlight.json", `{"build": "make", "outputs": ["dist"]}`)
+	for name, files := range map[string]string{"web": mochaPackage + file("a.test.js", domTest), "my café": shopModule} {
+		f := newFixture(t, files+config).scan()
+		f.expect(name)
+		equal(t, true, f.node(name).Unresolved)
+	}
 }
 
 func TestAnEditDuringABuildIsBuiltNextTime(t *testing.T) {

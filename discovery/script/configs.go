@@ -41,7 +41,7 @@ func (s *survey) configsOf(home string) []string {
 
 // isConfig also accepts a named script that has a runner's name in its own and no tests, such as karma.conf-ci.js.
 func (s *survey) isConfig(path string) bool {
-	return foreign.IsConfig(filepath.Base(path)) || foreign.Runner(path) != "" && !(isScript(path) && s.sources.get(path).hasTests)
+	return foreign.IsConfig(filepath.Base(path)) || foreign.Runner(path) != "" && (!isScript(path) || !s.sources.get(path).hasTests)
 }
 
 // addConfigs reports whether a home has configs that no footlight.json overrules.
@@ -88,7 +88,7 @@ func (s *survey) addConfig(ctx context.Context, p plan, path string) {
 		}
 	}
 	for _, suite := range suites {
-		p.Suite = suite
+		p.Suite, p.pageLoads = suite, suite.LoadedByPage
 		s.add(ctx, p)
 	}
 	if result != nil && err == nil {

@@ -140,6 +140,8 @@ func (s *survey) add(ctx context.Context, p plan) {
 	p.Page = new(*p.Page)
 	s.chooseUnits(ctx, g, &p)
 	if ctx.Err() != nil || len(g.units) == 0 {
+		// The node that the user runs to have it built is the one that then holds the tests.
+		g.node.Unresolved = p.settings.Build.String() != "" && !s.pass.Trusted
 		return
 	}
 	s.chooseStyles(g, p)

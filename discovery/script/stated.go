@@ -25,7 +25,7 @@ func (s *survey) addStated(ctx context.Context, config *project.Config) {
 		script := &settings.Script
 		p := plan{dir: settings.Root, settings: settings, Suite: foreign.Suite{Page: blankPage(settings.Root)}}
 		p.outputs = slices.DeleteFunc(s.expand(&p, settings.Outputs), func(path string) bool { return !isBuiltScript(path) })
-		s.states[settings] = script.NamesTests() || len(p.outputs) > 0 || slices.ContainsFunc(settings.Outputs, isBuiltScript)
+		s.states[settings] = script.NamesTests() || len(p.outputs) > 0 || s.awaitsBundles(settings)
 		switch {
 		case !s.states[settings] || !s.pass.Reaches(settings.Root):
 		case script.Config != "":
@@ -37,6 +37,15 @@ func (s *survey) addStated(ctx context.Context, config *project.Config) {
 			s.add(ctx, p)
 		}
 	}
+}
+
+// awaitsBundles reports whether a project's outputs will be scripts. A folder's name does not say, but its project may.
+func (s *survey) awaitsBundles(settings *project.Settings) bool {
+	return slices.ContainsFunc(settings.Outputs, isBuiltScript) ||
+		len(settings.Outputs) > 0 && s.manifest(settings.Root) != nil && !s.pass.Has(filepath.Join(settings.Root, "go.mod")) &&
+			!slices.ContainsFunc(settings.Outputs, func(glob string) bool {
+				return extension(glob) != "" || len(s.pass.Glob(settings.Root, glob)) > 0
+			})
 }
 
 // isStated reports whether a footlight.json says where the tests of a folder are.
