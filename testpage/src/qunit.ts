@@ -9,8 +9,6 @@ bridge((page) => {
   page.strays.takeOnError();
   Object.assign(config, page.options);
   if (config.seed === true) config.seed = Math.random().toString(36).slice(2);
-  // The host knows whether no tests is an error.
-  config.failOnZeroTests = false;
   if (config.reporters) config.reporters.perf = false;
 
   const registry = new Registry(page);
@@ -23,7 +21,9 @@ bridge((page) => {
     registry.onHeld = () => run.releaseLateTests();
     page.strays.startTests((stray) => run.surface(stray));
     if (!page.selfStarting) provideFixture();
-    start();
+    // Some versions throw in place of ending a run without tests.
+    if (config.queue.length > 0) start();
+    else page.report.finish();
   })();
 });
 

@@ -37,10 +37,10 @@ export interface Config {
   blocking: boolean;
   current?: Test | null;
   currentModule: Module;
-  failOnZeroTests?: boolean;
   queue: unknown[];
   reporters?: { perf?: boolean };
   seed?: string | boolean;
+  stats: { all: number };
   testTimeout?: number;
 }
 

@@ -94,6 +94,8 @@ export class Run {
     const { node, failures } = this.#active;
     const { report } = this.#bridge;
     this.#active = undefined;
+    // Some versions take a run without assertions, such as that of one skipped test, for one without tests, and throw.
+    if (config.queue.length === 0) config.stats.all ||= 1;
     if (skipped) report.conclude(node, "skipped");
     else if (failures.length > 0 === todo) report.conclude(node, todo ? "notImplemented" : "passed");
     else if (todo) report.fail(node, "failed", { message: "The test passes, so it is no longer a todo.", stack: node.stack });
