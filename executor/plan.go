@@ -17,12 +17,12 @@ const batchSize = 128
 // plan makes a job of each unit that has to run, or one of all those that share a page.
 func (e *Executor) plan(t *tree.Tree, ledger *results.Ledger) []Job {
 	var jobs []Job
-	shared := map[tree.ID]int{}
+	shared := map[*project.Project]int{}
 	for _, unit := range ledger.Units() {
 		if unit.Error != "" {
 			continue
 		}
-		if i, ok := shared[unit.Parent]; ok {
+		if i, ok := shared[unit.Unit.Project]; ok {
 			jobs[i].Units = append(jobs[i].Units, unit)
 			continue
 		}
@@ -32,8 +32,12 @@ func (e *Executor) plan(t *tree.Tree, ledger *results.Ledger) []Job {
 			Kept: e.options.Resident, Offline: e.options.Offline, TempDir: e.stage.tempDir,
 		}
 		if page := job.Project.Page; page != nil && page.Shared {
-			shared[unit.Parent] = len(jobs)
-			job.ID, job.InPage = unit.Parent, slices.DeleteFunc(t.Children(unit.Parent), func(n tree.Node) bool { return n.Unit == nil })
+			shared[job.Project] = len(jobs)
+			job.InPage = slices.DeleteFunc(t.Children(unit.Parent), func(n tree.Node) bool { return n.Unit == nil || n.Unit.Project != job.Project })
+			if len(job.InPage) == 0 {
+				job.InPage = units // an edit has just changed the project
+			}
+			job.ID = job.InPage[0].ID
 		}
 		jobs = append(jobs, job)
 	}

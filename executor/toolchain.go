@@ -18,7 +18,7 @@ type Toolchain interface {
 
 // Job is what is built as one and runs in one page.
 type Job struct {
-	// ID is that of its unit, or of its project where all units share a page.
+	// ID is that of the first unit in its page.
 	ID      tree.ID
 	Project *project.Project
 	// Units are those that have to run. InPage are all that the page loads, which may be more.

@@ -67,6 +67,8 @@ func (t *Tab) attach(ctx context.Context, options TabOptions) error {
 		t.page.post(ctx, inspector.CommandEnable, cdp.Empty{}),
 		t.page.post(ctx, page.CommandEnable, page.EnableParams{}),
 		t.page.post(ctx, runtime.CommandEnable, cdp.Empty{}),
+		// The inspector would otherwise take a stack of its own for every Error.
+		t.page.post(ctx, runtime.CommandSetMaxCallStackSizeToCapture, runtime.SetMaxCallStackSizeToCaptureParams{}),
 		t.page.post(ctx, runtime.CommandAddBinding, runtime.AddBindingParams{Name: options.Binding}),
 		t.page.post(ctx, page.CommandAddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: options.Prelude}),
 		t.page.post(ctx, emulation.CommandSetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}),

@@ -9,26 +9,29 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 )
 
-// providedNamespace has a module for each provided global, by the global's name.
 const providedNamespace = "footlight-provided"
 
-// provide has the project's provided exports stand in for globals, in the modules that use them.
+// provide has the project's provided exports stand in for globals. Each global becomes a getter,
+// so its module loads when it is first used, and may itself use another.
 func (s *site) provide(build api.PluginBuild) {
 	provided := s.page.Bundling.Provide
-	for _, name := range slices.Sorted(maps.Keys(provided)) {
-		build.InitialOptions.Inject = append(slices.Clip(build.InitialOptions.Inject), providedNamespace+":"+name)
+	if len(provided) == 0 {
+		return
 	}
-	build.OnResolve(api.OnResolveOptions{Filter: "^" + providedNamespace + ":"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-		name := strings.TrimPrefix(args.Path, providedNamespace+":")
-		return api.OnResolveResult{Path: name, Namespace: providedNamespace, SideEffects: api.SideEffectsFalse}, nil
-	})
-	build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: providedNamespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-		export := provided[args.Path]
-		value := "require(" + quote(export.Module) + ")"
-		if export.Name != "" {
-			value += "[" + quote(export.Name) + "]"
+	var members strings.Builder
+	for i, name := range slices.Sorted(maps.Keys(provided)) {
+		value := "require(" + quote(provided[name].Module) + ")"
+		if export := provided[name].Name; export != "" {
+			value += "[" + quote(export) + "]"
 		}
-		code := fmt.Sprintf("const provided = %s; export { provided as %s }", value, quote(args.Path))
-		return api.OnLoadResult{Contents: &code, ResolveDir: s.project.Dir}, nil
+		fmt.Fprintf(&members, "get _%d() { return %s }, set _%[1]d(ignored) {},\n", i, value)
+		build.InitialOptions.Define[name] = fmt.Sprintf("__provided._%d", i)
+	}
+	build.InitialOptions.Inject = append(slices.Clip(build.InitialOptions.Inject), providedNamespace+":")
+	build.OnResolve(api.OnResolveOptions{Filter: "^" + providedNamespace + ":"}, func(api.OnResolveArgs) (api.OnResolveResult, error) {
+		return api.OnResolveResult{Path: "globals", Namespace: providedNamespace}, nil
+	})
+	build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: providedNamespace}, func(api.OnLoadArgs) (api.OnLoadResult, error) {
+		return api.OnLoadResult{Contents: new("export const __provided = {" + members.String() + "}"), ResolveDir: s.project.Dir}, nil
 	})
 }

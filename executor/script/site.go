@@ -21,7 +21,7 @@ const outsideURL = host.Reserved + "file/"
 
 // site is a project's files as its pages see them: which URL is which file, and which may be read.
 type site struct {
-	project *project.Project
+	project project.Project
 	page    *project.Page
 	// actualDir is the project's folder without links, as esbuild spells it.
 	actualDir string
@@ -38,7 +38,7 @@ type cachedAsset struct {
 	inputs *stamp.Set
 }
 
-func newSite(settings *project.Project) *site {
+func newSite(settings project.Project) *site {
 	s := &site{project: settings, page: settings.Page, actualDir: settings.Dir, loaders: loadersOf(settings.Page.Bundling)}
 	if actual, err := filepath.EvalSymlinks(settings.Dir); err == nil {
 		s.actualDir = actual

@@ -3,8 +3,10 @@ package script
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
+	"weak"
 
 	"footlight/discovery/project"
 	"footlight/discovery/tree"
@@ -15,23 +17,24 @@ import (
 // Toolchain is esbuild, in process.
 type Toolchain struct {
 	mu sync.Mutex
-	// sites has the latest of each project, by its node.
-	sites map[tree.ID]*site
+	// sites has one for each project, until the project is collected.
+	sites map[weak.Pointer[project.Project]]*site
 }
 
 // NewToolchain returns the toolchain.
 func NewToolchain() *Toolchain {
-	return &Toolchain{sites: map[tree.ID]*site{}}
+	return &Toolchain{sites: map[weak.Pointer[project.Project]]*site{}}
 }
 
 func (t *Toolchain) site(job executor.Job) *site {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	id := job.Units[0].Parent
-	if known := t.sites[id]; known == nil || known.project != job.Project {
-		t.sites[id] = newSite(job.Project)
+	key := weak.Make(job.Project)
+	if t.sites[key] == nil {
+		maps.DeleteFunc(t.sites, func(old weak.Pointer[project.Project], _ *site) bool { return old.Value() == nil })
+		t.sites[key] = newSite(*job.Project)
 	}
-	return t.sites[id]
+	return t.sites[key]
 }
 
 // Build bundles what the job's page needs bundled. In a shared page, a test file that does not build is left out.
