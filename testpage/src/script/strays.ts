@@ -108,7 +108,7 @@ export class Strays {
         this.#surface("error", error ?? place, forward);
       }
     } else if (!this.#handle && target instanceof HTMLScriptElement && !target.async) {
-      this.#report.error({ message: "The script, or a module that it imports, could not be loaded." }, target.src);
+      this.#report.error({ message: `Could not load ${target.getAttribute("src") ?? "an inline module"}, or a module that it imports.` }, target.src);
     }
   }
 
