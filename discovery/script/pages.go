@@ -48,7 +48,7 @@ func (s *survey) addPage(ctx context.Context, p plan, path string) bool {
 	suite, ok := foreign.ReadHTML(path, p.dir, text)
 	if ok {
 		p.Suite, p.origin, p.page, p.needs = suite, path, path, append(p.needs, filepath.Dir(path))
-		p.pageLoads = suite.Tests
+		p.pageLoads = suite.LoadedByPage
 		s.add(ctx, p)
 	}
 	return ok

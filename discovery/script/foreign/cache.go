@@ -37,13 +37,9 @@ func cachedEvaluation(ctx context.Context, config string, stamps *stamp.Set) (*a
 	file, cacheErr := cacheFile(node, config)
 	var stored entry
 	if data, err := os.ReadFile(file); err == nil && json.Unmarshal(data, &stored) == nil && stored.Answer != nil {
-		watched := stored.Answer.Trace.watched()
-		before := stamp.New(watched...)
+		stamps.Add(stored.Answer.Trace.watched()...)
 		if stored.Answer.Trace.digest() == stored.Digest {
-			stamps.Add(watched...)
-			if before.Fresh() {
-				return stored.Answer, nil
-			}
+			return stored.Answer, nil
 		}
 	}
 

@@ -26,7 +26,9 @@ type Suite struct {
 	Name string
 	Page *project.Page
 	// Tests are the files that may hold tests, in order.
-	Tests        []string
+	Tests []string
+	// LoadedByPage are those of them that the page's own code loads, and so are not among its Files.
+	LoadedByPage []string
 	BrowserFlags []string
 	// Timeout is the runner's own limit on a test, or zero.
 	Timeout time.Duration
@@ -133,7 +135,7 @@ func (c *Config) plainSettings(ctx context.Context) ([]byte, error) {
 func (c *Config) Inputs() []string {
 	paths := slices.DeleteFunc(c.stamps.Paths(), func(path string) bool {
 		_, inside := urlPath(Dir(c.path), path)
-		return installed(path) || !inside && !(scriptFile.MatchString(path) && kind(path) == "file")
+		return installed(path) || !inside && (!scriptFile.MatchString(path) || kind(path) != "file")
 	})
 	slices.Sort(paths)
 	return paths

@@ -109,7 +109,7 @@ func evaluate(ctx context.Context, node, config string) (*answer, error) {
 }
 
 // foreignFrame matches the lines of a stack that are not the user's.
-var foreignFrame = regexp.MustCompile(`\n(    at |- ).*(node:|footlight-config-).*`)
+var foreignFrame = regexp.MustCompile(`\n(    at |- ).*(node:|data:text/|footlight-config-).*`)
 
 func writeEvaluator(dir string) (script string, err error) {
 	embedded := api.Plugin{Name: "embedded", Setup: func(build api.PluginBuild) {

@@ -37,7 +37,7 @@ func ReadHTML(file, root string, src []byte) (Suite, bool) {
 	if page.Framework.Name == "" {
 		return Suite{}, false
 	}
-	return Suite{Page: page, Tests: tests.paths}, true
+	return Suite{Page: page, Tests: tests.paths, LoadedByPage: tests.paths}, true
 }
 
 // A pageScript is a script that a page loads. end is the offset after its element.

@@ -32,7 +32,7 @@ type karmaSettings struct {
 	Client            map[string]any
 	CustomContextFile string
 
-	CustomClientContextFile, Middleware, BeforeMiddleware, UpstreamProxy, ProxyReq, ProxyRes, FailOnSkippedTests any
+	CustomClientContextFile, Middleware, BeforeMiddleware, UpstreamProxy, ProxyReq, ProxyRes, FailOnSkippedTests, KarmaTypescriptConfig any
 
 	// Refused are the frameworks whose plug-ins need more of Karma than its config. Listeners wait for its events.
 	Refused, Listeners []string
@@ -44,8 +44,9 @@ type karmaSettings struct {
 	Esbuild      *esbuildSettings
 	Babel        *babelSettings
 	Rollup       *struct {
-		Globals map[string]any
-		Plugins []rollupPlugin
+		Globals  map[string]any
+		External many[any]
+		Plugins  []rollupPlugin
 	}
 }
 
@@ -74,17 +75,19 @@ func (k *karmaSettings) suites(r *reading) []Suite {
 		"middleware": k.Middleware, "beforeMiddleware": k.BeforeMiddleware, "upstreamProxy": k.UpstreamProxy,
 		"proxyReq": k.ProxyReq, "proxyRes": k.ProxyRes, "customClientContextFile": k.CustomClientContextFile,
 		"failOnSkippedTests": k.FailOnSkippedTests, "client.shardIndex": k.Client["shardIndex"],
-		"protocol": strings.HasPrefix(k.Protocol, "https"), "hostname": k.Hostname != "localhost",
+		"karmaTypescriptConfig": k.KarmaTypescriptConfig != nil,
+		"protocol":              strings.HasPrefix(k.Protocol, "https"), "hostname": k.Hostname != "localhost",
 	})
 
 	page := &project.Page{Shared: true, Path: k.root() + "context.html", Proxies: k.proxies(r), Karma: json.RawMessage(toJSON(k.Client))}
 	page.Framework, page.FrameworkJudgesRejections = k.framework(r), true
 	page.Before, page.After = k.context(r)
-	tests := k.addFiles(r, page)
+	suite := k.addFiles(r, page)
 	page.Headers = k.headers(r, page)
 	k.addBundling(r, &page.Bundling)
 	page.Bundling.MissingAreGlobals = k.Rollup != nil
-	return []Suite{{Page: page, Tests: tests, BrowserFlags: k.flags()}}
+	suite.BrowserFlags = k.flags()
+	return []Suite{suite}
 }
 
 // root is the URL path under which Karma serves everything.

@@ -122,7 +122,7 @@ func TestWebpack(t *testing.T) {
 	f.equal(f.loads(page), []string{"bundled a.js"})
 	f.equal(page.Bundling, project.Bundling{
 		Alias:      map[string]string{"@": "src", "fs": ""},
-		Define:     map[string]string{"DEBUG": "true", "app.name": `"shop"`, "global": "globalThis", "process.env.NODE_ENV": `"development"`},
+		Define:     map[string]string{"DEBUG": "true", "app": `{"name":"shop"}`, "app.name": `"shop"`, "global": "globalThis", "process.env.NODE_ENV": `"development"`},
 		Externals:  map[string]string{"jquery": "jQuery", "react": "React"},
 		Provide:    map[string]project.Export{"map": {Module: "lodash", Name: "map"}},
 		Loaders:    map[string]string{".html": "text", ".tpl": "text", ".svg": "dataurl"},
@@ -144,12 +144,12 @@ export default (config) => config.set({
 })
 -- a.js --
 -- node_modules/@rollup/plugin-alias/package.json --
-{ "exports": { "import": "./index.mjs", "default": "./index.js" } }
+{ "exports": { "import": "./index.mjs" } }
 -- node_modules/@rollup/plugin-alias/index.mjs --
 export default () => ({ name: 'alias' })
--- node_modules/@rollup/plugin-alias/index.js --
-module.exports = () => ({ name: 'alias' })
--- node_modules/@rollup/plugin-replace/index.js --
+-- node_modules/@rollup/plugin-replace/package.json --
+{ "main": "dist/cjs/index.js" }
+-- node_modules/@rollup/plugin-replace/dist/cjs/index.js --
 module.exports = () => ({ name: 'replace' })
 `)
 	f.equal(f.suites("karma.conf.mjs")[0].Page.Bundling, project.Bundling{

@@ -70,8 +70,9 @@ func (k *karmaSettings) files(r *reading) []karmaFile {
 
 func isOn(setting *bool) bool { return setting == nil || *setting }
 
-// addFiles has the page load and serve the files, and returns those that may hold tests.
-func (k *karmaSettings) addFiles(r *reading, page *project.Page) (tests []string) {
+// addFiles has the page load and serve the files, and returns it with those that may hold tests.
+func (k *karmaSettings) addFiles(r *reading, page *project.Page) Suite {
+	suite := Suite{Page: page}
 	absolute := func(file string) string { return path.Join(k.root(), "absolute", filepath.ToSlash(file)) }
 	page.Mounts = []project.Mount{{URL: k.root() + "base/", Path: k.BasePath}, {URL: absolute(k.BasePath) + "/", Path: k.BasePath}}
 	if css := filepath.Join(filepath.Dir(page.Framework.Script), "qunit.css"); page.Framework.Name == project.QUnit && kind(css) == "file" {
@@ -102,7 +103,7 @@ func (k *karmaSettings) addFiles(r *reading, page *project.Page) (tests []string
 			}
 			// RequireJS loads the tests itself.
 			if slices.Contains(k.Frameworks, "requirejs") && mayHoldTests(file) {
-				tests = append(tests, f.path)
+				suite.Tests, suite.LoadedByPage = append(suite.Tests, f.path), append(suite.LoadedByPage, f.path)
 			}
 		case file.Loading == "":
 			r.notice("files that match %s are not loaded: browsers have dropped HTML imports", f.Pattern)
@@ -111,11 +112,11 @@ func (k *karmaSettings) addFiles(r *reading, page *project.Page) (tests []string
 		case !sameFile(f.path, page.Framework.Script):
 			page.Files = append(page.Files, file)
 			if mayHoldTests(file) {
-				tests = append(tests, f.path)
+				suite.Tests = append(suite.Tests, f.path)
 			}
 		}
 	}
-	return tests
+	return suite
 }
 
 func sameFile(path, actual string) bool {
@@ -208,6 +209,11 @@ func (k *karmaSettings) addBundling(r *reading, b *project.Bundling) {
 		}
 		for name, global := range k.Rollup.Globals {
 			put(&b.Externals, name, asText(global))
+		}
+		for _, external := range k.Rollup.External {
+			if k.Rollup.Globals[asText(external)] == nil {
+				r.notice("Rollup's external %s is bundled, since output.globals names no global for it", asText(external))
+			}
 		}
 	}
 }

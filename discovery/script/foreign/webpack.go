@@ -13,11 +13,13 @@ import (
 
 // webpackSettings are what evaluator/webpack.ts gives.
 type webpackSettings struct {
-	Mode, Context string
-	Externals     many[any]
-	Resolve       struct {
+	Mode, Context     string
+	Externals, Target many[any]
+	Node              any
+	Resolve           struct {
 		Alias, Fallback                                 map[string]any
 		Extensions, Modules, MainFields, ConditionNames []string
+		Symlinks, MainFiles                             any
 	}
 	Rules   []webpackRule
 	Plugins []struct {
@@ -45,7 +47,13 @@ var inertWebpackPlugin = regexp.MustCompile(`(?i)^(Banner|SourceMapDevTool|EvalS
 	`UglifyJs|Terser|ForkTsChecker|ESLint|Stylelint|Html|Clean|BundleAnalyzer|CaseSensitivePaths|CircularDependency|FriendlyErrors|` +
 	`MiniCssExtract|TsconfigPaths)(Webpack)?Plugin$`)
 
+var browserTarget = regexp.MustCompile(`^(web$|es\d|browserslist)`)
+
 func (w *webpackSettings) apply(r *reading, b *project.Bundling) {
+	r.ignore(map[string]any{
+		"webpack's target": slices.ContainsFunc(w.Target, func(target any) bool { return !browserTarget.MatchString(asText(target)) }),
+		"webpack's node":   w.Node, "webpack's resolve.symlinks": w.Resolve.Symlinks == false, "webpack's resolve.mainFiles": w.Resolve.MainFiles,
+	})
 	dir := resolve(r.dir, w.Context)
 	put(&b.Define, "global", "globalThis")
 	if mode := cmp.Or(w.Mode, "development"); mode != "none" {
@@ -130,11 +138,7 @@ func addExternal(r *reading, b *project.Bundling, external any) {
 				put(&b.Externals, name, name)
 			}
 		case []any:
-			expression := "globalThis"
-			for _, key := range target {
-				expression += "[" + toJSON(key) + "]"
-			}
-			put(&b.Externals, name, expression)
+			put(&b.Externals, name, toJSON(target)+".reduce((owner, key) => owner[key], globalThis)")
 		default:
 			r.refuse("webpack's external %q, which names no global", name)
 		}

@@ -13,7 +13,7 @@ type Factory = ((...services: unknown[]) => unknown) & { $inject?: string[] };
 
 const settings = `basePath frameworks files exclude urlRoot port hostname protocol proxies customHeaders client browsers
   customContextFile customClientContextFile middleware beforeMiddleware upstreamProxy proxyReq proxyRes failOnSkippedTests
-  html2JsPreprocessor jsonFixturesPreprocessor`.split(/\s+/);
+  html2JsPreprocessor jsonFixturesPreprocessor karmaTypescriptConfig`.split(/\s+/);
 
 export async function karma(configure: unknown, file: string, replaced: string[]): Promise<Data> {
   if (typeof configure !== "function") throw new Error("a Karma config must export a function");
@@ -33,7 +33,7 @@ export async function karma(configure: unknown, file: string, replaced: string[]
     preprocessors,
     launchers: Object.fromEntries(Object.entries(fields(config.customLaunchers)).map(([name, own]) => [name, pick(own, "base", "flags")])),
     webpack: uses("webpack") ? await webpack(config.webpack) : undefined,
-    rollup: uses("rollup") ? { globals: fields(rollup.output).globals, plugins: await rollupPlugins(rollup.plugins) } : undefined,
+    rollup: uses("rollup") ? { external: rollup.external, globals: fields(rollup.output).globals, plugins: await rollupPlugins(rollup.plugins) } : undefined,
     browserify: uses("browserify") ? await browserify(fields(config.browserify)) : undefined,
     esbuild: uses("esbuild") ? { ...fields(config.esbuild), plugins: list(fields(config.esbuild).plugins).map((own) => fields(own).name) } : undefined,
     babel: uses("babel") ? await babel(fields(config.babelPreprocessor).options) : undefined,

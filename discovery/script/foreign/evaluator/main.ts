@@ -50,8 +50,8 @@ async function settings(request: Request): Promise<Data> {
     case "web-test-runner":
       return webTestRunner(fields(exported), request.frameworkURL);
     case "jasmine-browser":
-      // The browser's section may hold a grid's credentials.
-      return { ...fields(exported), browser: undefined };
+      // The browser's section may hold a grid's credentials, and reporters are not data.
+      return { ...fields(exported), browser: undefined, reporters: undefined };
   }
 }
 

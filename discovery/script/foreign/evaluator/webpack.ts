@@ -9,8 +9,8 @@ export async function webpack(given: unknown): Promise<Data> {
   const config = fields(list(await (typeof given === "function" ? (given as (env: Data, argv: Data) => unknown)({}, {}) : given))[0]);
   const module = fields(config.module);
   return {
-    ...pick(config, "mode", "context", "externals"),
-    resolve: pick(config.resolve, "alias", "fallback", "extensions", "modules", "mainFields", "conditionNames"),
+    ...pick(config, "mode", "context", "externals", "target", "node"),
+    resolve: pick(config.resolve, "alias", "fallback", "extensions", "modules", "mainFields", "conditionNames", "symlinks", "mainFiles"),
     rules: await Promise.all(flatten(module.rules ?? module.loaders).map(describeRule)),
     plugins: [...list(config.plugins), ...list(fields(config.resolve).plugins)].map(describePlugin),
   };
@@ -60,10 +60,18 @@ function describePlugin(plugin: unknown): Data {
   }
 }
 
-/** DefinePlugin takes a string as code, and an object as definitions of its members. */
+/** An object defines its members as well as itself. */
 function expressions(definitions: unknown, prefix: string): [string, string][] {
-  const code = (value: unknown): string => (Array.isArray(value) ? `[${value.map(code).join()}]` : String(value));
-  return Object.entries(fields(definitions)).flatMap(([key, value]) =>
-    value?.constructor === Object ? expressions(value, `${prefix}${key}.`) : [[prefix + key, code(value)]],
-  );
+  return Object.entries(fields(definitions)).flatMap(([key, value]) => [
+    [prefix + key, code(value)],
+    ...(value?.constructor === Object ? expressions(value, `${prefix}${key}.`) : []),
+  ]);
+}
+
+/** DefinePlugin takes a string as code. The bundler wants JSON where there is a choice. */
+function code(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(code).join()}]`;
+  if (value?.constructor !== Object) return String(value).replace(/^'([^'"\\]*)'$/, '"$1"');
+  const members = Object.entries(fields(value)).filter(([, member]) => member !== undefined);
+  return `{${members.map(([key, member]) => `${JSON.stringify(key)}:${code(member)}`).join()}}`;
 }
