@@ -28,12 +28,12 @@ const quietSettings = {
 
 /**
  * Opens VS Code on temporary copies of `folders`, which are relative to the repository. Call `close` when done.
- * With `trust`, the workspace starts in Restricted Mode.
+ * With `trust`, the workspace starts in Restricted Mode. Each folder gets the repository's npm `packages`.
  */
-export async function openEditor(folders, { settings = {}, trust = false } = {}) {
+export async function openEditor(folders, { settings = {}, trust = false, packages = [] } = {}) {
   const editor = new Editor(await mkdtemp(path.join(tmpdir(), "footlight-vscode-")));
   try {
-    await editor.start(folders, { settings: { ...quietSettings, ...settings }, trust });
+    await editor.start(folders, packages, { settings: { ...quietSettings, ...settings }, trust });
   } catch (error) {
     await editor.close();
     throw error;
@@ -46,9 +46,14 @@ class Editor {
     this.dir = dir;
   }
 
-  async start(folders, options) {
+  async start(folders, packages, options) {
     const copies = folders.map((folder) => this.path(path.basename(folder)));
     await Promise.all(folders.map((folder, i) => cp(path.join(root, folder), copies[i], { recursive: true })));
+    for (const modules of copies.map((copy) => path.join(copy, "node_modules"))) {
+      for (const name of packages) {
+        await cp(path.join(root, "node_modules", name), path.join(modules, name), { recursive: true });
+      }
+    }
     const workspace = this.path("all.code-workspace");
     await writeFile(workspace, JSON.stringify({ folders: copies.map((copy) => ({ path: copy })) }));
 
