@@ -5,6 +5,8 @@ import type { Plan, PlanNode } from "./plan";
 
 export type Outcome = "passed" | "failed" | "errored" | "skipped" | "notImplemented";
 
+const restartSlack = 20;
+
 interface Progress {
   node: PlanNode;
   started: number;
@@ -20,6 +22,7 @@ export class Report {
   readonly #channel: Channel;
   readonly #reported = new Set<PlanNode>();
   #open?: Progress;
+  #told?: { open?: Progress; limit: number; at: number };
   #anyFailed = false;
   #finished = false;
 
@@ -42,6 +45,10 @@ export class Report {
       this.leave();
       this.#open = { node, started: now(), errors: [] };
     }
+    // Messages are most of what a quick test costs, and the host's grace covers this much of a stale clock.
+    const at = now();
+    if (this.#told?.open === this.#open && this.#told?.limit === limit && at - this.#told.at < restartSlack) return;
+    this.#told = { open: this.#open, limit, at };
     this.#channel.send("start", { node: node.number, limit: limit > 0 && limit < 2 ** 31 ? limit : 0 });
   }
 
