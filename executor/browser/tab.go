@@ -136,7 +136,7 @@ func (t *Tab) Evaluate(ctx context.Context, script string) error {
 func (t *Tab) Forget(ctx context.Context, origin string) error {
 	if err := errors.Join(
 		t.page.post(ctx, page.CommandResetNavigationHistory, cdp.Empty{}),
-		t.Evaluate(ctx, `sessionStorage.clear(); window.name = ""; history.replaceState(null, ""); history.scrollRestoration = "auto"`),
+		t.Evaluate(ctx, `sessionStorage.clear(); window.name = ""; if (history.state !== null) history.replaceState(null, ""); history.scrollRestoration = "auto"`),
 	); err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ import (
 type bundle struct {
 	// script and stylesheet are URL paths; the second may be empty.
 	script, stylesheet string
-	isModule           bool
+	style              style
 	// assets are all outputs of its build, by URL path. Pages that were built together share them.
 	assets map[string]*asset
 	size   int
@@ -142,7 +142,7 @@ func (s *site) bundleAs(ctx context.Context, how style, entries [][]string, with
 	bundles := make([]*bundle, len(entries))
 	for i := range entries {
 		name := base + outputName(i, entries[i])
-		bundles[i] = &bundle{script: name + ".js", isModule: how != sloppy, assets: assets, size: size / len(entries)}
+		bundles[i] = &bundle{script: name + ".js", style: how, assets: assets, size: size / len(entries)}
 		if assets[name+".css"] != nil {
 			bundles[i].stylesheet = name + ".css"
 		}

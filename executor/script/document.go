@@ -64,13 +64,14 @@ func (p *program) karmaFiles() map[string]string {
 // loadFiles returns the HTML that loads the page's files in their order, and then tells the bridge so.
 func (p *program) loadFiles() (string, error) {
 	var body strings.Builder
-	var modules []string
+	var awaiting []string
+	deferred := false
 	load := func(url string, isModule bool) {
 		switch {
 		case isModule:
-			modules = append(modules, url)
+			deferred = true
 			body.WriteString(scriptTag(` type="module"`, url))
-		case len(modules) > 0:
+		case deferred:
 			body.WriteString(scriptTag(" defer", url)) // modules are deferred, and this must come after them
 		default:
 			body.WriteString(scriptTag("", url))
@@ -90,6 +91,7 @@ func (p *program) loadFiles() (string, error) {
 			}
 			p.site.grant(file.Path)
 			load(url, true)
+			awaiting = append(awaiting, url)
 		case project.Stylesheet:
 			url, err = p.fix(file, ".css")
 			body.WriteString(stylesheetTag(url))
@@ -104,18 +106,20 @@ func (p *program) loadFiles() (string, error) {
 			// The bundle stands where its last file does, after all that any of them may need.
 			if !slices.ContainsFunc(p.files[i+1:], func(later project.File) bool { return later.Loading == project.Bundled }) {
 				body.WriteString(stylesheetTag(p.bundle.stylesheet))
-				load(p.bundle.script, p.bundle.isModule)
+				if load(p.bundle.script, p.bundle.style != sloppy); p.bundle.style == awaited {
+					awaiting = append(awaiting, p.bundle.script)
+				}
 			}
 		}
 		if err != nil {
 			return "", err
 		}
 	}
-	if len(modules) == 0 {
+	if len(awaiting) == 0 {
 		return body.String() + fmt.Sprintf(`<script>%s("loaded")</script>`, testpage.Receiver), nil
 	}
 	// A module that awaits holds up neither the next script nor the load event.
-	urls, _ := json.Marshal(modules)
+	urls, _ := json.Marshal(awaiting)
 	return body.String() + fmt.Sprintf(`<script type="module">for (const url of %s) try { await import(url) } catch {} %s("loaded")</script>`,
 		urls, testpage.Receiver), nil
 }
