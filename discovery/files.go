@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"footlight/discovery/bounded"
 	"footlight/discovery/stamp"
 )
 
@@ -100,13 +101,13 @@ func (f *Files) ReadAlone(path string) ([]byte, error) {
 	stamps := f.folder(filepath.Dir(path)).alone
 	f.mu.Unlock()
 	f.stampIn(stamps, path)
-	return os.ReadFile(path)
+	return bounded.ReadFile(path)
 }
 
 // ReadSaved returns a file as it is on the disk. Settings are read so, since runs must agree with them.
 func (f *Files) ReadSaved(path string) ([]byte, error) {
 	f.Follow(path)
-	return os.ReadFile(path)
+	return bounded.ReadFile(path)
 }
 
 // Follow has a file watched that something else reads.

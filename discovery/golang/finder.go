@@ -45,7 +45,7 @@ func (f *finder) Find(ctx context.Context, pass *discovery.Pass) error {
 		if out := f.outputs[path]; out != nil {
 			out.doubted = true
 		}
-		f.resurvey = f.resurvey || f.outputs[path] != nil || isModuleFile(path) || f.sources.headerChanged(path)
+		f.resurvey = f.resurvey || f.outputs[path] != nil || isModuleFile(path) || f.sources.claimChanged(path, f.survey.groups)
 	}
 	if f.resurvey {
 		next := newSurvey(f, pass)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"go/parser"
 	"go/token"
 	"maps"
@@ -29,7 +30,7 @@ type source struct {
 	// fits holds the file's fit by set of build tags.
 	fits map[string]fit
 
-	parsed, broken bool
+	parsed, broken, tooLarge bool
 	// tests is from the last version that had no syntax error, if there was one.
 	tests *gotests.File
 }
@@ -98,14 +99,23 @@ func (s *sources) doubt(path string) {
 	}
 }
 
-// headerChanged reads a known file again. A file that nothing has read decides nothing.
-func (s *sources) headerChanged(path string) bool {
+// claimChanged reads a known file again, and reports whether it may now bring other packages into a group.
+// A file that nothing has read decides nothing.
+func (s *sources) claimChanged(path string, groups map[groupKey]*group) bool {
 	old := s.byPath[path]
 	if old == nil {
 		return false
 	}
 	now := s.get(path)
-	return !bytes.Equal(old.preamble, now.preamble) || !slices.Equal(old.imports, now.imports)
+	for _, g := range groups {
+		fit := g.target.fit(now)
+		// Nothing imports a test file, and a specific one claims its package whatever it imports.
+		importsCount := fit != specific || !isTestFile(path)
+		if fit != g.target.fit(old) || importsCount && !slices.Equal(old.imports, now.imports) {
+			return true
+		}
+	}
+	return false
 }
 
 // dropDoubted forgets the changed files that a whole survey did not ask for, such as deleted ones.
@@ -158,7 +168,7 @@ func (s *sources) summary(src *source) *gotests.File {
 		if err == nil {
 			src.tests = tests
 		}
-		src.parsed, src.broken = true, err != nil
+		src.parsed, src.broken, src.tooLarge = true, err != nil, errors.Is(err, gotests.ErrTooLarge)
 	}
 	return src.tests
 }

@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"fmt"
 	"slices"
 
 	"footlight/discovery"
@@ -54,6 +55,12 @@ func (u *unit) list(pass *discovery.Pass) []tree.Node {
 	files := u.read(u.node.Unit.Path, isTestFile)
 	// A broken file may hide tests, and only running its package shows the user why.
 	u.node.Open = slices.ContainsFunc(u.inputs[0].got, func(src *source) bool { return src.broken })
+	u.node.Error = ""
+	for _, src := range u.inputs[0].got {
+		if src.tooLarge {
+			u.node.Error = fmt.Sprintf("%s: %v", tree.Relative(pass.Folders, src.path), gotests.ErrTooLarge)
+		}
+	}
 	if slices.ContainsFunc(files, func(file *gotests.File) bool { return file.UsesSuite }) {
 		files = append(files, u.read(u.node.Unit.Path, isOtherFile)...)
 	}

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"time"
+
+	"footlight/discovery/bounded"
 )
 
 const (
@@ -21,7 +23,7 @@ func Await[T any](ctx context.Context, path string, incomplete error, parse func
 	var none T
 	size, changed := -1, time.Now()
 	for {
-		data, err := os.ReadFile(path)
+		data, err := bounded.ReadFile(path)
 		// Go's linker, for one, removes the old file before it writes a new one.
 		if replaced := size >= 0 && errors.Is(err, os.ErrNotExist); err != nil && !replaced {
 			return none, fmt.Errorf("reading a compiled output: %w", err)

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"footlight/discovery/bounded"
 )
 
 // coarsestClock is the step of the coarsest file times in use (FAT's). A file written within it
@@ -133,7 +135,7 @@ func (s *Set) read(path string, withSum bool) state {
 			_, _ = h.WriteString(entry.Name() + "/")
 		}
 	} else {
-		content, _ := os.ReadFile(path)
+		content, _ := bounded.ReadFile(path)
 		_, _ = h.Write(content)
 	}
 	st.sum = h.Sum64()

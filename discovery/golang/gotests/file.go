@@ -7,6 +7,7 @@ package gotests
 
 import (
 	"bytes"
+	"errors"
 	"go/ast"
 	"go/doc"
 	"go/parser"
@@ -55,8 +56,17 @@ type testFunc struct {
 	*function
 }
 
-// ParseFile summarizes a source file. Its error is the parser's.
+// maxSize bounds the syntax tree, which takes many times the memory of its source.
+const maxSize = 64 << 20
+
+// ErrTooLarge is the error of a source file past the limit.
+var ErrTooLarge = errors.New("the file is larger than 64 MiB, which is the limit for finding tests")
+
+// ParseFile summarizes a source file. Its error is ErrTooLarge or the parser's.
 func ParseFile(path string, src []byte) (*File, error) {
+	if len(src) > maxSize {
+		return nil, ErrTooLarge
+	}
 	// Editors do not count a byte order mark as a column.
 	src = bytes.TrimPrefix(src, []byte("\uFEFF"))
 	syntax, err := parser.ParseFile(token.NewFileSet(), path, src, parser.ParseComments|parser.SkipObjectResolution)
