@@ -40,6 +40,7 @@ func (s *site) inputsOf(graph importGraph, entries ...string) []string {
 		for _, imported := range input.Imports {
 			visit(imported.Path)
 			addRivals(inputs, imported.Original, s.pathOf(imported.Path))
+			addLinks(inputs, filepath.Dir(s.pathOf(name)), imported.Original, s.pathOf(imported.Path))
 			// An import with a computed part is listed as a glob, and reaches whatever that matches.
 			if prefix, _, computed := strings.Cut(imported.Path, "*"); computed {
 				top := s.pathOf(path.Join(path.Dir(name), path.Dir(prefix)))
@@ -73,6 +74,20 @@ func addRivals(inputs map[string]bool, specifier, target string) {
 			if stem != target {
 				inputs[stem+rival] = true
 			}
+		}
+	}
+}
+
+// addLinks adds what an import spells, if a link took it elsewhere: the link may be pointed at another file.
+func addLinks(inputs map[string]bool, dir, specifier, target string) {
+	if !strings.HasPrefix(specifier, ".") && !filepath.IsAbs(specifier) || packageRoot(target) != "" {
+		return
+	}
+	spelled, extension := project.Abs(dir, specifier), filepath.Ext(target)
+	files := []string{spelled, spelled + extension, filepath.Join(spelled, "index"+extension)}
+	if !slices.Contains(files, target) {
+		for _, file := range files {
+			inputs[file] = true
 		}
 	}
 }
