@@ -12,15 +12,6 @@ import (
 	"footlight/results"
 )
 
-const (
-	// defaultLimit is for a test whose framework has no limit of its own, and for loading.
-	defaultLimit = time.Minute
-	// grace lets a framework report its own timeout, which it does better, before the host ends the page.
-	grace = 3 * time.Second
-	// leastLoadLimit keeps a short limit for tests from cutting off a large program as it loads.
-	leastLoadLimit = 10 * time.Second
-)
-
 // Attempt is one page's part in a job. Tests are reported through it, so that it knows which are running:
 // it is the watchdog. One goroutine uses it.
 type Attempt struct {
@@ -30,12 +21,14 @@ type Attempt struct {
 	// Args go to a compiled program, and Title is the run's filter.
 	Args  []string
 	Title string
-	// Culprits are the tests that ended earlier attempts. They must not run again.
+	// Culprits are the tests and units that ended earlier attempts. They must not run again.
 	Culprits map[tree.ID]bool
 	// Serial asks for one test at a time, because several were running at a fault.
 	Serial bool
 
+	limits  Limits
 	timeout time.Duration
+	loading *tree.Node
 	running []runningTest
 	// progress is when a test last started or ended, or else when the attempt began.
 	progress time.Time
@@ -94,15 +87,15 @@ func (a *Attempt) limit() (time.Duration, string) {
 		limit := a.timeout
 		for _, test := range a.running {
 			if a.timeout == 0 && test.limit > 0 {
-				limit = max(limit, test.limit+grace)
+				limit = max(limit, test.limit+a.limits.Grace)
 			}
 		}
 		if a.running[len(a.running)-1].kind != tree.Test {
-			return cmp.Or(limit, defaultLimit), "a hook timed out after %s"
+			return cmp.Or(limit, a.limits.Test), "a hook timed out after %s"
 		}
-		return cmp.Or(limit, defaultLimit), "the test timed out after %s"
+		return cmp.Or(limit, a.limits.Test), "the test timed out after %s"
 	}
-	limit := max(cmp.Or(a.timeout, defaultLimit), leastLoadLimit)
+	limit := max(cmp.Or(a.timeout, a.limits.Test), a.limits.LeastLoad)
 	if a.began {
 		return limit, "timed out after %s outside any test"
 	}

@@ -13,8 +13,6 @@ import (
 )
 
 const (
-	// buildLimit allows for a large module with nothing cached.
-	buildLimit = 10 * time.Minute
 	// keptBytes bounds the programs that are kept between runs.
 	keptBytes = 256 << 20
 )
@@ -23,6 +21,7 @@ const (
 type builds struct {
 	tasks      *tasks
 	toolchains map[project.Language]Toolchain
+	limit      time.Duration
 
 	mu    sync.Mutex
 	kept  map[tree.ID]*build
@@ -41,8 +40,8 @@ type build struct {
 	lastUsed int
 }
 
-func newBuilds(tasks *tasks, toolchains map[project.Language]Toolchain) *builds {
-	return &builds{tasks: tasks, toolchains: toolchains, kept: map[tree.ID]*build{}}
+func newBuilds(tasks *tasks, toolchains map[project.Language]Toolchain, limit time.Duration) *builds {
+	return &builds{tasks: tasks, toolchains: toolchains, limit: limit, kept: map[tree.ID]*build{}}
 }
 
 // get returns the job's program, as its inputs are on disk now.
@@ -122,7 +121,7 @@ func (b *builds) start(job Job, last *build) *build {
 }
 
 func (b *builds) make(ctx context.Context, job Job) (Program, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, buildLimit, fmt.Errorf("the build did not end within its limit of %s", buildLimit))
+	ctx, cancel := context.WithTimeoutCause(ctx, b.limit, fmt.Errorf("the build did not end within its limit of %s", b.limit))
 	defer cancel()
 	program, err := job.batch.take(ctx, job)
 	if program == nil && err == nil {

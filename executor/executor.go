@@ -28,6 +28,7 @@ type Options struct {
 	Resident bool
 	// IdleLimit is how long they are kept unused. Zero is five minutes.
 	IdleLimit time.Duration
+	Limits    Limits
 }
 
 // Executor runs tests. Its methods are safe for concurrent use, and runs may overlap.
@@ -49,9 +50,10 @@ func New(options Options) *Executor {
 	if options.IdleLimit == 0 {
 		options.IdleLimit = defaultIdleLimit
 	}
+	options.Limits = options.Limits.withDefaults()
 	e := &Executor{options: options, tasks: newTasks()}
-	e.stage = newStage(e.tasks, browser.Options{Executable: options.Browser, Headed: options.Headed, Offline: options.Offline})
-	e.builds = newBuilds(e.tasks, options.Toolchains)
+	e.stage = newStage(e.tasks, options.Limits, browser.Options{Executable: options.Browser, Headed: options.Headed, Offline: options.Offline})
+	e.builds = newBuilds(e.tasks, options.Toolchains, options.Limits.Build)
 	return e
 }
 

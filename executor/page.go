@@ -15,17 +15,13 @@ import (
 	"sync"
 	"time"
 
+	"footlight/discovery/scratch"
 	"footlight/executor/browser"
 	"footlight/executor/host"
-	"footlight/executor/scratch"
 	"footlight/testpage"
 )
 
-const (
-	preludeScript = "prelude"
-	// openLimit is for opening a tab or a document, which runs none of the user's code.
-	openLimit = 15 * time.Second
-)
+const preludeScript = "prelude"
 
 var errUnresponsive = errors.New("the browser stopped answering while it opened the test page")
 
@@ -90,7 +86,7 @@ func (s *stage) newPage(ctx context.Context, flags []string) (*Page, error) {
 		return nil, err
 	}
 	p := &Page{stage: s, browser: running, routes: http.NotFoundHandler()}
-	limited, cancel := context.WithTimeoutCause(ctx, openLimit, errUnresponsive)
+	limited, cancel := context.WithTimeoutCause(ctx, s.limits.Open, errUnresponsive)
 	defer cancel()
 	if p.tab, err = running.NewTab(limited, browser.TabOptions{Binding: testpage.Binding, Prelude: s.scripts.Get(preludeScript)}); err != nil {
 		if errors.Is(err, errUnresponsive) {
@@ -129,7 +125,11 @@ func (p *Page) Open(ctx context.Context, document Document) error {
 	p.mu.Lock()
 	p.document = &openDocument{Document: document, rest: make(chan string, 1)}
 	p.mu.Unlock()
-	ctx, cancel := context.WithTimeoutCause(ctx, openLimit, errUnresponsive)
+	limit := p.stage.limits.Open
+	if p.used {
+		limit = p.stage.limits.Leave
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, errUnresponsive)
 	defer cancel()
 	if err := p.tab.Navigate(ctx, p.Origin()+(&url.URL{Path: document.Path}).EscapedPath()); err != nil || !p.used {
 		return err
@@ -237,7 +237,7 @@ func (p *Page) close() {
 // abandon closes a page that has failed. If the fault lies with a frozen browser, it ends that too, and says so.
 func (p *Page) abandon(ctx context.Context) (frozen bool) {
 	p.close()
-	if frozen = !p.browser.Answers(ctx) && !p.browser.Lost() && ctx.Err() == nil; frozen {
+	if frozen = !p.browser.Answers(ctx, p.stage.limits.Answer) && !p.browser.Lost() && ctx.Err() == nil; frozen {
 		p.browser.Close()
 	}
 	return frozen

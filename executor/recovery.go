@@ -9,16 +9,19 @@ import (
 	"time"
 
 	"footlight/discovery/tree"
+	"footlight/executor/browser"
 	"footlight/results"
 )
+
+var errFrozen = errors.New("the browser stopped answering, and was ended")
 
 // perform runs a job in one page after another, until no test is pending. Each fault is one test's, or
 // the job's own; and each page has to settle a test, so the loop ends.
 func (r *run) perform(ctx context.Context, job Job, program Program) {
-	culprits, serial := map[tree.ID]bool{}, false
+	culprits, serial, restarted := map[tree.ID]bool{}, false, false
 	for settled := 0; ; {
 		attempt := &Attempt{
-			Ledger: r.ledger, Job: job, Culprits: culprits, Serial: serial, Title: r.request.Title,
+			Ledger: r.ledger, Job: job, Culprits: culprits, Serial: serial, Title: r.request.Title, limits: r.options.Limits,
 			Args: slices.Concat(job.Project.Args, r.request.Args), timeout: cmp.Or(r.request.Timeout, job.Project.Timeout),
 		}
 		err := r.attempt(ctx, program, attempt)
@@ -29,7 +32,15 @@ func (r *run) perform(ctx context.Context, job Job, program Program) {
 			return
 		}
 		if err != nil {
-			crash := crashOf(err)
+			crash, browserFailed := crashOf(err), errors.Is(err, browser.ErrLost) || errors.Is(err, errFrozen)
+			if browserFailed && !attempt.began && !restarted {
+				restarted = true // it may have failed while idle, and no test has run in it
+				continue
+			}
+			if attempt.loading != nil && !browserFailed {
+				attempt.leaveOut(crash)
+				continue
+			}
 			if crash.Culprit == "" && len(attempt.suspects()) > 1 && !serial {
 				serial = true
 				continue
@@ -51,10 +62,15 @@ func (r *run) perform(ctx context.Context, job Job, program Program) {
 
 func (r *run) attempt(ctx context.Context, program Program, attempt *Attempt) error {
 	flags := attempt.Job.Project.BrowserFlags
-	page, err := r.loadedPage(ctx, flags, program)
+	page, err := r.stage.take(ctx, flags, program)
+	if err == nil {
+		err = load(ctx, page, program)
+	}
 	if err != nil && ctx.Err() == nil && !errors.As(err, new(launchError)) {
-		// An earlier program may have left the page hanging, or the browser may have gone while idle.
-		page, err = r.loadedPage(ctx, flags, program)
+		// An earlier program may have left this or any spare page hanging, or the browser may have gone while idle.
+		if page, err = r.stage.newPage(ctx, flags); err == nil {
+			err = load(ctx, page, program)
+		}
 	}
 	if err != nil {
 		return err
@@ -65,21 +81,17 @@ func (r *run) attempt(ctx context.Context, program Program, attempt *Attempt) er
 		page.finish()
 		r.stage.giveBack(page, flags, program)
 	} else if page.abandon(ctx) {
-		err = errors.New("the browser stopped answering, and was ended")
+		err = errFrozen
 	}
 	return err
 }
 
-func (r *run) loadedPage(ctx context.Context, flags []string, program Program) (*Page, error) {
-	page, err := r.stage.take(ctx, flags, program)
+func load(ctx context.Context, page *Page, program Program) error {
+	err := program.Load(ctx, page)
 	if err != nil {
-		return nil, err
-	}
-	if err := program.Load(ctx, page); err != nil {
 		page.abandon(ctx)
-		return nil, err
 	}
-	return page, nil
+	return err
 }
 
 func crashOf(err error) *Crash {

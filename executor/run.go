@@ -102,7 +102,8 @@ func (r *run) runJobs(ctx context.Context, jobs []Job) {
 		})
 	}
 	workers.Wait()
-	if r.options.Resident {
+	// Another launch would only fail too, and might be taken for that of the next run.
+	if r.options.Resident && !errors.As(context.Cause(ctx), new(launchError)) {
 		r.expect(jobs[0])
 		if first != nil {
 			r.stage.fill(jobs[0].Project.BrowserFlags, 1)

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"sync"
 
+	"footlight/discovery/scratch"
 	"footlight/executor/browser"
 	"footlight/executor/host"
-	"footlight/executor/scratch"
 	"footlight/testpage"
 )
 
@@ -16,6 +16,7 @@ import (
 // It makes each when it is first needed.
 type stage struct {
 	tasks   *tasks
+	limits  Limits
 	options browser.Options
 	scripts testpage.Scripts
 
@@ -37,9 +38,10 @@ type launchError struct{ error }
 
 func (e launchError) Unwrap() error { return e.error }
 
-func newStage(tasks *tasks, options browser.Options) *stage {
-	options.LoopbackDomain = host.Domain
-	return &stage{tasks: tasks, options: options, browsers: map[string]*future[*launched]{}}
+func newStage(tasks *tasks, limits Limits, options browser.Options) *stage {
+	options.LoopbackDomain, options.LaunchLimit = host.Domain, limits.Launch
+	tasks.start(func(context.Context) { scratch.Sweep() })
+	return &stage{tasks: tasks, limits: limits, options: options, browsers: map[string]*future[*launched]{}}
 }
 
 func (s *stage) tempDir() (string, error) {
@@ -51,7 +53,6 @@ func (s *stage) tempDir() (string, error) {
 			return "", err
 		}
 		s.scratch = dir
-		s.tasks.start(func(context.Context) { scratch.Sweep() })
 	}
 	return s.scratch.Sub()
 }

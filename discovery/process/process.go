@@ -17,3 +17,26 @@ func Command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd.WaitDelay = 250 * time.Millisecond
 	return cmd
 }
+
+// Start starts a Command, whose group then ends even if Footlight is killed. The caller calls wait in
+// place of cmd.Wait, and cmd.Cancel in place of KillGroup.
+func Start(cmd *exec.Cmd) (wait func() error, err error) {
+	dismiss := guard(cmd)
+	if err := cmd.Start(); err != nil {
+		dismiss()
+		return nil, err
+	}
+	return func() error {
+		defer dismiss()
+		return cmd.Wait()
+	}, nil
+}
+
+// Run is Start, and then its wait.
+func Run(cmd *exec.Cmd) error {
+	wait, err := Start(cmd)
+	if err != nil {
+		return err
+	}
+	return wait()
+}

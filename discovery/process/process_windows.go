@@ -19,3 +19,8 @@ func KillGroup(leader *os.Process) error {
 	}
 	return nil
 }
+
+// guard does nothing here: of a killed Footlight's children only the browser ends, because its pipe closes.
+func guard(*exec.Cmd) (dismiss func()) {
+	return func() {}
+}

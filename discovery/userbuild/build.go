@@ -107,7 +107,7 @@ func (b *Build) execute(ctx context.Context) (failure string) {
 	}
 	var output tail
 	cmd.Stdout, cmd.Stderr = &output, &output
-	err := cmd.Run()
+	err := process.Run(cmd)
 	switch {
 	case err == nil, errors.Is(err, exec.ErrWaitDelay): // A compiler's daemon may keep the pipes.
 		return ""

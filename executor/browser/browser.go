@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
@@ -16,8 +17,8 @@ import (
 	"footlight/discovery/process"
 )
 
-// launchLimit allows for a first start from a cold disk on a busy machine.
-const launchLimit = 30 * time.Second
+// longestTempDir leaves room in a socket's path, of 107 bytes at most, for the one that a full browser makes there.
+const longestTempDir = 60
 
 // Options says which browser to start, and how.
 type Options struct {
@@ -30,6 +31,8 @@ type Options struct {
 	Flags []string
 	// LoopbackDomain is a domain whose hosts the browser must look for at 127.0.0.1 alone.
 	LoopbackDomain string
+	// LaunchLimit is how long it may take to answer its first command.
+	LaunchLimit time.Duration
 }
 
 // Browser is a running Chromium.
@@ -59,9 +62,13 @@ func Launch(ctx context.Context, dir string, options Options) (*Browser, error) 
 		return nil, fmt.Errorf("starting the browser %s: %w", path, err)
 	}
 
-	limited, cancel := context.WithTimeout(ctx, launchLimit)
+	limited, cancel := context.WithTimeout(ctx, options.LaunchLimit)
 	defer cancel()
 	version, err := call(limited, session{conn: b.conn}, browser.GetVersion, cdp.Empty{})
+	// A headless shell shows no dialog by itself.
+	if err == nil && !isHeadlessShell(path) {
+		err = b.conn.watchPopups(limited)
+	}
 	if err == nil {
 		b.Version = version.Product
 		return b, nil
@@ -71,7 +78,7 @@ func Launch(ctx context.Context, dir string, options Options) (*Browser, error) 
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case errors.Is(err, context.DeadlineExceeded):
-		return nil, fmt.Errorf("the browser %s did not answer within the launch limit of %s%s", path, launchLimit, log.explain())
+		return nil, fmt.Errorf("the browser %s did not answer within the launch limit of %s%s", path, options.LaunchLimit, log.explain())
 	default:
 		return nil, fmt.Errorf("the browser %s exited during its launch%s", path, log.explain())
 	}
@@ -90,19 +97,23 @@ func (b *Browser) start(life context.Context, dir string, options Options, log *
 	defer eventsIn.Close()
 	pipe := chromedp.NewPipeConn(eventsOut, commandsIn)
 
-	cmd := process.Command(life, b.Path, options.flags(filepath.Join(dir, "profile"))...)
+	cmd := process.Command(life, b.Path, options.flags(filepath.Join(dir, "profile"), os.Geteuid() == 0)...)
 	cmd.Env = append(os.Environ(), "TMPDIR="+dir)
+	if runtime.GOOS == "linux" && len(dir) > longestTempDir && !isHeadlessShell(b.Path) {
+		cmd.Dir, cmd.Env = dir, append(cmd.Env, "TMPDIR=.")
+	}
 	cmd.Stderr = log
 	passPipes(cmd, commandsOut, eventsIn)
-	if err := cmd.Start(); err != nil {
+	wait, err := process.Start(cmd)
+	if err != nil {
 		return errors.Join(err, pipe.Close())
 	}
 	b.conn = newConn(pipe)
 	go func() {
 		defer close(b.exited)
-		_ = cmd.Wait() // whatever its status, a browser that has gone is reported as lost
+		_ = wait() // whatever its status, a browser that has gone is reported as lost
 		// Its helpers outlive a browser that died, and the browser outlives a wrapper script that did.
-		_ = process.KillGroup(cmd.Process)
+		_ = cmd.Cancel()
 		b.conn.close()
 	}()
 	return nil
@@ -119,8 +130,7 @@ func (b *Browser) Lost() bool {
 }
 
 // Answers reports whether the browser still takes commands, however its pages fare.
-func (b *Browser) Answers(ctx context.Context) bool {
-	const patience = 5 * time.Second
+func (b *Browser) Answers(ctx context.Context, patience time.Duration) bool {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	_, err := call(ctx, session{conn: b.conn}, browser.GetVersion, cdp.Empty{})

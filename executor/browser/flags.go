@@ -1,13 +1,14 @@
 package browser
 
 import (
-	"os"
 	"runtime"
 	"slices"
 	"strings"
 )
 
-func (o Options) flags(profile string) []string {
+const resolverFlag = "--host-resolver-rules"
+
+func (o Options) flags(profile string, asRoot bool) []string {
 	flags := []string{
 		"--remote-debugging-pipe", "--user-data-dir=" + profile,
 		"--no-first-run", "--no-default-browser-check", "--no-startup-window", "--mute-audio",
@@ -20,7 +21,6 @@ func (o Options) flags(profile string) []string {
 		"--disable-popup-blocking",
 		// Containers often give shared memory only 64 MB.
 		"--disable-dev-shm-usage",
-		"--host-resolver-rules=" + o.resolverRules(),
 	}
 	if !o.Headed {
 		// With no screen, drawing through an emulated GPU only costs time. WebGL stays.
@@ -30,27 +30,30 @@ func (o Options) flags(profile string) []string {
 		flags = append(flags, "--no-proxy-server", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp")
 	}
 	// Chromium refuses to sandbox root.
-	if os.Geteuid() == 0 {
+	if asRoot {
 		flags = append(flags, "--no-sandbox")
 	}
-	// Chromium heeds only the last of a repeated flag, so the project's features join ours.
-	features := map[string][]string{
+	// Chromium heeds only the last of a repeated flag, so the project's lists join ours.
+	lists := map[string][]string{
+		resolverFlag: {o.resolverRules()},
 		// A tab goes from one document to the next many times. These each make that cost a new frame host,
 		// a cached copy of the old page or a spare process, and pages cannot tell that they are off.
 		"--disable-features": {"RenderDocument", "BackForwardCache", "ProactivelySwapBrowsingInstance", "PaintHolding", "SpareRendererForSitePerProcess"},
 	}
 	if runtime.GOOS == "linux" {
 		// It saves a process, which has no sandbox here anyway.
-		features["--enable-features"] = []string{"NetworkServiceInProcess2"}
+		lists["--enable-features"] = []string{"NetworkServiceInProcess2"}
 	}
 	for _, flag := range EffectiveFlags(o.Flags) {
-		if name, list, _ := strings.Cut(flag, "="); name == "--disable-features" || name == "--enable-features" {
-			features[name] = append(features[name], list)
-		} else {
+		switch name, list, _ := strings.Cut(flag, "="); {
+		case name == resolverFlag && o.Offline: // its rules could let a name out
+		case name == resolverFlag || name == "--disable-features" || name == "--enable-features":
+			lists[name] = append(lists[name], list)
+		default:
 			flags = append(flags, flag)
 		}
 	}
-	for name, list := range features {
+	for name, list := range lists {
 		flags = append(flags, name+"="+strings.Join(list, ","))
 	}
 	return flags

@@ -105,7 +105,7 @@ func (t *Tab) receive(message *cdproto.Message) {
 	case page.WindowOpen.Method:
 		t.popups.Store(true)
 	case page.JavascriptDialogOpening.Method:
-		t.page.drop(page.CommandHandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
+		t.page.acceptDialog()
 	}
 }
 

@@ -112,13 +112,13 @@ func runGo(ctx context.Context, settings *project.Project, dir string, env []str
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
 	cmd.Env = append(cmd.Env, "GOOS=js", "GOARCH=wasm")
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	output, err := cmd.Output()
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	err := process.Run(cmd)
 	if _, failed := errors.AsType[*exec.ExitError](err); failed && stderr.Len() > 0 {
 		return nil, &goError{string(bytes.TrimSpace(stderr.Bytes()))}
 	} else if err != nil {
 		return nil, fmt.Errorf("running go %s: %w", args[0], err)
 	}
-	return output, nil
+	return stdout.Bytes(), nil
 }

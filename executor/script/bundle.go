@@ -190,7 +190,7 @@ func (s *site) entryPlugin(how style, entries [][]string) api.Plugin {
 			i, err := strconv.Atoi(args.Path)
 			var code strings.Builder
 			for _, path := range entries[i] {
-				fmt.Fprintf(&code, load+"\n", quote(path), testpage.Receiver, quote(s.urlOf(path)))
+				fmt.Fprintf(&code, load+"%s\n", quote(path), testpage.Receiver, quote(s.urlOf(path)), s.ranCall())
 			}
 			return api.OnLoadResult{Contents: new(code.String()), ResolveDir: s.project.Dir}, err
 		})

@@ -66,15 +66,15 @@ func (p *program) loadFiles() (string, error) {
 	var body strings.Builder
 	var awaiting []string
 	deferred := false
-	load := func(url string, isModule bool) {
+	load := func(url string, isModule bool, attributes string) {
 		switch {
 		case isModule:
 			deferred = true
-			body.WriteString(scriptTag(` type="module"`, url))
+			body.WriteString(scriptTag(` type="module"`+attributes, url))
 		case deferred:
-			body.WriteString(scriptTag(" defer", url)) // modules are deferred, and this must come after them
+			body.WriteString(scriptTag(" defer"+attributes, url)) // modules are deferred, and this must come after them
 		default:
-			body.WriteString(scriptTag("", url))
+			body.WriteString(scriptTag(attributes, url))
 		}
 	}
 	for i, file := range p.files {
@@ -83,14 +83,16 @@ func (p *program) loadFiles() (string, error) {
 		switch file.Loading {
 		case project.Classic:
 			url, err = p.fix(file, ".js")
-			load(url, false)
+			load(url, false, p.site.ranAttributes())
+			p.order = append(p.order, file.Path)
 		case project.Module:
 			// By its plain URL, under which other modules import it too.
 			if url = p.site.urlOf(file.Path); file.Path == "" {
 				url, err = p.fix(file, ".js")
 			}
 			p.site.grant(file.Path)
-			load(url, true)
+			load(url, true, p.site.ranAttributes())
+			p.order = append(p.order, file.Path)
 			awaiting = append(awaiting, url)
 		case project.Stylesheet:
 			url, err = p.fix(file, ".css")
@@ -106,7 +108,8 @@ func (p *program) loadFiles() (string, error) {
 			// The bundle stands where its last file does, after all that any of them may need.
 			if !slices.ContainsFunc(p.files[i+1:], func(later project.File) bool { return later.Loading == project.Bundled }) {
 				body.WriteString(stylesheetTag(p.bundle.stylesheet))
-				if load(p.bundle.script, p.bundle.style != sloppy); p.bundle.style == awaited {
+				p.order = append(p.order, slices.DeleteFunc(bundledPaths(p.files), func(path string) bool { return p.broken[path] != nil })...)
+				if load(p.bundle.script, p.bundle.style != sloppy, ""); p.bundle.style == awaited {
 					awaiting = append(awaiting, p.bundle.script)
 				}
 			}

@@ -24,7 +24,9 @@ type program struct {
 	fixed        map[string]*asset
 	frameworkURL string
 	// body is the HTML that loads the files.
-	body   string
+	body string
+	// order has the paths of its scripts, as they run.
+	order  []string
 	inputs []string
 	// served has the scripts that pages have asked for by a plain URL, to trace stacks through.
 	served sync.Map

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -26,6 +27,8 @@ type session struct {
 	units map[string]tree.Node
 	// nodes are what the bridge has registered, by its numbers.
 	nodes []tree.Node
+	// unitIDs has the unit of each of them.
+	unitIDs map[tree.ID]tree.ID
 	// occurrences counts the siblings that would have the same id.
 	occurrences map[tree.ID]int
 	// current is the node that output belongs to.
@@ -33,13 +36,19 @@ type session struct {
 	// spoiled are the units and suites whose errors keep their tests from running.
 	spoiled map[tree.ID]bool
 	planned bool
+	// ran counts the scripts that a shared page has run.
+	ran int
 }
 
 // Run loads the tests, tells the bridge which to run, and records what it reports.
 func (p *program) Run(ctx context.Context, attempt *executor.Attempt) error {
+	p, err := p.withoutCulprits(ctx, attempt)
+	if err != nil {
+		return err
+	}
 	s := &session{
 		program: p, attempt: attempt, origin: attempt.Page.Origin(), current: attempt.Job.Units[0].ID,
-		units: map[string]tree.Node{}, occurrences: map[tree.ID]int{}, spoiled: map[tree.ID]bool{},
+		units: map[string]tree.Node{}, occurrences: map[tree.ID]int{}, spoiled: map[tree.ID]bool{}, unitIDs: map[tree.ID]tree.ID{},
 	}
 	for _, unit := range attempt.Job.InPage {
 		s.units[unit.Unit.Path] = unit
@@ -53,7 +62,8 @@ func (p *program) Run(ctx context.Context, attempt *executor.Attempt) error {
 	_, rest := p.document()
 	attempt.Page.Begin(p.site.resolveInlineModules(ctx, rest))
 
-	err := s.listen(ctx)
+	s.noteLoading()
+	err = s.listen(ctx)
 	for id := range s.spoiled {
 		attempt.Abandon(id, results.Result{Outcome: results.Errored})
 	}
@@ -74,6 +84,9 @@ func (s *session) listen(ctx context.Context) error {
 		switch message.Kind {
 		case "plan":
 			err = handle(message, func(request planRequest) error { return s.attempt.Page.Reply(ctx, message, s.plan(request)) })
+		case "ran":
+			s.ran++
+			s.noteLoading()
 		case "start":
 			err = handle(message, s.start)
 		case "stop":
@@ -121,7 +134,8 @@ type planRequest struct {
 		Kind        tree.Kind
 		Name, Stack string
 	}
-	Only bool
+	// Focused are the nodes that are marked to run alone.
+	Focused []int
 }
 
 type planReply struct {
@@ -132,6 +146,7 @@ type planReply struct {
 func (s *session) plan(request planRequest) planReply {
 	reply := planReply{Run: []int{}}
 	s.planned = true
+	s.noteLoading()
 	for _, registered := range request.Nodes {
 		frames := s.frames(registered.Stack, s.origin)
 		var parent tree.Node
@@ -149,6 +164,7 @@ func (s *session) plan(request planRequest) planReply {
 		first := jstests.ID(parent.ID, node.Kind, node.Name, 0)
 		node.ID = jstests.ID(parent.ID, node.Kind, node.Name, s.occurrences[first])
 		s.occurrences[first]++
+		s.unitIDs[node.ID] = cmp.Or(s.unitIDs[parent.ID], parent.ID)
 		node.Location = tree.Location{Path: parent.Path, Line: parent.Line, Column: parent.Column}
 		if own := slices.IndexFunc(frames, isOwn); own >= 0 {
 			node.Location = frames[own].Location
@@ -162,10 +178,22 @@ func (s *session) plan(request planRequest) planReply {
 		}
 		s.nodes = append(s.nodes, node)
 	}
-	if ci := os.Getenv("CI"); request.Only && ci != "" && ci != "false" && ci != "0" {
-		s.fail(s.attempt.Job.Units[0], false, results.Failure{Message: "a test or suite is focused with .only, fit or fdescribe, which CI does not allow"})
+	if ci := os.Getenv("CI"); ci != "" && ci != "false" && ci != "0" {
+		s.forbidFocus(request.Focused)
 	}
 	return reply
+}
+
+// forbidFocus errors the file of each focused node. If that only shares the page, the first that was selected stands in.
+func (s *session) forbidFocus(numbers []int) {
+	for _, number := range numbers {
+		if node, err := s.node(number); err == nil {
+			units := s.attempt.Job.Units
+			own := slices.IndexFunc(units, func(unit tree.Node) bool { return unit.ID == s.unitIDs[node.ID] })
+			message := fmt.Sprintf("%q is focused with .only, fit or fdescribe, which CI does not allow", node.Name)
+			s.fail(units[max(own, 0)], false, results.Failure{Message: message, Location: node.Location})
+		}
+	}
 }
 
 // unitOf returns the unit whose loading a stack is part of: the outermost that it passes through.
@@ -173,6 +201,7 @@ func (s *session) unitOf(stack string) (tree.Node, bool) {
 	if len(s.units) == 1 {
 		return s.attempt.Job.InPage[0], true
 	}
+	stack, _, _ = strings.Cut(stack, contextFrame) // what require.context loads is a unit of its own
 	for _, line := range slices.Backward(strings.Split(stack, "\n")) {
 		if _, address, row, column, ok := parseFrame(line, s.origin); ok {
 			// A compiled output is the unit, though its lines lead elsewhere.
@@ -254,6 +283,13 @@ type errorReport struct {
 // uncaught gives an error outside any test to the file that it came from. A file that did not load to its end runs no test.
 func (s *session) uncaught(report errorReport) error {
 	unit, found := s.units[s.fileAt(strings.TrimPrefix(report.URL, s.origin))]
+	if !s.planned && report.URL != "" && strings.Contains(report.Error.Stack, contextFrame) {
+		// The throw has also kept the rest of a require.context from loading.
+		for _, unit := range s.attempt.Job.Units {
+			s.fail(unit, true, s.failure(report.Error, s.origin))
+		}
+		return nil
+	}
 	if !found {
 		unit, found = s.unitOf(report.Error.Stack)
 	}

@@ -39,7 +39,10 @@ func (t *Toolchain) site(job executor.Job) *site {
 
 // Build bundles what the job's page needs bundled. In a shared page, a test file that does not build is left out.
 func (t *Toolchain) Build(ctx context.Context, job executor.Job) (executor.Program, error) {
-	s, files := t.site(job), pageFiles(job)
+	return t.site(job).build(ctx, job, pageFiles(job))
+}
+
+func (s *site) build(ctx context.Context, job executor.Job, files []project.File) (executor.Program, error) {
 	sources, broken := bundledPaths(files), map[string][]results.Failure{}
 	if len(sources) == 0 {
 		return newProgram(s, job, files, nil, broken)

@@ -16,4 +16,6 @@ captureConsole((text, isError) => {
 if (window === window.top) {
   const channel: Channel = { ...line, ...watchListeners(), inspect };
   Object.defineProperty(globalThis, channelKey, { value: channel });
+  // Browsers ignore this in a frame, and in a tab unless its history is empty, as this one's is made to be.
+  window.close = () => {};
 }

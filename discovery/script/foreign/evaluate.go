@@ -19,6 +19,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"footlight/discovery/process"
+	"footlight/discovery/scratch"
 )
 
 //go:embed evaluator/*.ts
@@ -61,21 +62,21 @@ type trace struct {
 }
 
 func evaluate(ctx context.Context, node, config string) (*answer, error) {
-	scratch, err := os.MkdirTemp("", "footlight-config-")
+	temporary, err := scratch.New()
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
-	script, err := writeEvaluator(scratch)
+	defer temporary.Close()
+	script, err := writeEvaluator(temporary.Path())
 	if err != nil {
 		return nil, err
 	}
 	req := newRequest(config)
-	req.Answer = filepath.Join(scratch, "answer.json")
+	req.Answer = filepath.Join(temporary.Path(), "answer.json")
 	if req.Compiled, err = compileTypeScript(config); err != nil {
 		return nil, err
 	}
-	output, err := os.Create(filepath.Join(scratch, "output"))
+	output, err := os.Create(filepath.Join(temporary.Path(), "output"))
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +86,7 @@ func evaluate(ctx context.Context, node, config string) (*answer, error) {
 	defer cancel()
 	cmd := process.Command(ctx, node, script)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = Dir(config), strings.NewReader(toJSON(req)), output, output
-	runErr := cmd.Run()
+	runErr := process.Run(cmd)
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
@@ -109,7 +110,7 @@ func evaluate(ctx context.Context, node, config string) (*answer, error) {
 }
 
 // foreignFrame matches the lines of a stack that are not the user's.
-var foreignFrame = regexp.MustCompile(`\n(    at |- ).*(node:|data:text/|footlight-config-).*`)
+var foreignFrame = regexp.MustCompile(`\n(    at |- ).*(node:|data:text/|footlight-\d+.evaluator\.cjs).*`)
 
 func writeEvaluator(dir string) (script string, err error) {
 	embedded := api.Plugin{Name: "embedded", Setup: func(build api.PluginBuild) {

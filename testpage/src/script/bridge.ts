@@ -32,6 +32,7 @@ export function bridge(connect: (bridge: Bridge) => void): void {
   const channel = pageChannel();
   const scripts = [...document.scripts];
   const frameworkScript = scripts[scripts.indexOf(document.currentScript as HTMLScriptElement) - 1];
+  channel.on("ran", () => channel.send("ran"));
   channel.on("configure", (configuration: Configuration) => {
     const report = new Report(channel);
     connect({

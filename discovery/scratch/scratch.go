@@ -1,4 +1,4 @@
-// Package scratch owns the one temporary folder that holds all of a Footlight process's temporary files.
+// Package scratch makes the temporary folders that hold all of Footlight's temporary files.
 package scratch
 
 import (
@@ -37,6 +37,9 @@ func New() (*Dir, error) {
 	}
 	return d, nil
 }
+
+// Path is where the folder is.
+func (d *Dir) Path() string { return d.path }
 
 // Sub makes a new folder inside. Its name is short, because a socket's path is limited to about 100 bytes.
 func (d *Dir) Sub() (string, error) {
