@@ -44,7 +44,9 @@ func (p *program) Run(ctx context.Context, attempt *executor.Attempt) error {
 		if r.kind == exited {
 			return t.exit(r.status)
 		}
-		t.take(r, message.At)
+		if t.take(r, message.At); t.excess != nil {
+			return t.excess
+		}
 	}
 }
 

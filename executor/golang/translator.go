@@ -32,6 +32,8 @@ type translator struct {
 	ended, anyFailed bool
 	// stderr is the end of what was written there, which in this mode is mostly the runtime's own prints.
 	stderr []byte
+	// excess is set once a test is past a limit.
+	excess *executor.Crash
 }
 
 type test struct {
@@ -46,6 +48,8 @@ type test struct {
 	// uncaught are the JavaScript errors that surfaced while it ran.
 	uncaught []results.Failure
 	badChild bool
+	// subtests counts all below a test function.
+	subtests int
 }
 
 func newTranslator(attempt *executor.Attempt, next batch, sources *sources) *translator {
@@ -154,6 +158,7 @@ func (t *translator) begin(name string, at time.Time) bool {
 		node = known.Node
 	}
 	t.open[name] = &test{node: node, parent: parent}
+	t.excess = t.open[name].count()
 	t.resume(t.open[name], at)
 	t.ended, t.stderr = false, t.stderr[:0]
 	return true
