@@ -22,6 +22,8 @@ type source struct {
 	kind
 	imports []string
 	usesDOM bool
+	// contexts are its calls of require.context.
+	contexts []jstests.Context
 }
 
 // kind is what decides whether a file is a unit, and how it is loaded.
@@ -85,6 +87,7 @@ func (s *sources) read(path string, old *source) *source {
 	}
 	if file, err := jstests.Parse(path, text); err == nil {
 		src.tests, src.kind, src.imports, src.usesDOM = file, kindOf(file), file.Imports, usesDOM(text)
+		src.contexts = jstests.Contexts(path, text)
 	}
 	return src
 }
@@ -102,5 +105,6 @@ func (s *sources) changedKind(path string, isEvidence bool) bool {
 		return false
 	}
 	now := s.get(path)
-	return old.kind != now.kind || isEvidence && (old.usesDOM != now.usesDOM || !slices.Equal(old.imports, now.imports))
+	return old.kind != now.kind || !slices.Equal(old.contexts, now.contexts) ||
+		isEvidence && (old.usesDOM != now.usesDOM || !slices.Equal(old.imports, now.imports))
 }

@@ -36,6 +36,9 @@ func (s *survey) chooseUnits(ctx context.Context, g *group, p *plan) {
 	if p.Page.Shared {
 		paths = s.testsAmongLoaded(ctx, p, paths, loaded)
 	}
+	if shared {
+		paths = s.withContextTests(ctx, p, paths)
+	}
 	if p.page != "" {
 		paths = append(paths, p.page)
 	}

@@ -74,20 +74,23 @@ func loadersOf(settings project.Bundling) map[string]api.Loader {
 }
 
 // loadPlugin keeps import.meta.url true for each bundled module, so that workers and assets are found beside it.
-// The build defines it as a name, and each module that mentions it gets that name declared.
+// The build defines it as a name, and each module that mentions it gets that name declared. It also provides require.context.
 func (s *site) loadPlugin() api.Plugin {
 	return api.Plugin{Name: "module-url", Setup: func(build api.PluginBuild) {
 		build.InitialOptions.Define["import.meta.url"] = "__moduleURL"
+		s.loadContexts(build)
 		build.OnLoad(api.OnLoadOptions{Filter: `(?i)\.m?[jt]sx?$`, Namespace: "file"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 			source, _ := os.ReadFile(args.Path) // if it cannot be read, esbuild says so
-			if !bytes.Contains(source, []byte("import.meta")) {
+			written, path := len(source), s.respell(args.Path)
+			if bytes.Contains(source, []byte("import.meta")) {
+				s.grant(cmp.Or(packageRoot(path), path))
+				// At the end, where it moves no line or column. An import is hoisted from there.
+				source = fmt.Appendf(source, "\n;import __moduleURL from %s", quote(urlNamespace+":"+s.urlOf(path)))
+			}
+			if source = s.replaceContexts(path, source); len(source) == written {
 				return api.OnLoadResult{}, nil
 			}
-			path := s.respell(args.Path)
-			s.grant(cmp.Or(packageRoot(path), path))
-			// At the end, where it moves no line or column. An import is hoisted from there.
-			declared := fmt.Sprintf("%s\n;import __moduleURL from %s", source, quote(urlNamespace+":"+s.urlOf(path)))
-			return api.OnLoadResult{Contents: &declared, Loader: s.loaders[strings.ToLower(filepath.Ext(path))]}, nil
+			return api.OnLoadResult{Contents: new(string(source)), Loader: s.loaders[strings.ToLower(filepath.Ext(path))]}, nil
 		})
 	}}
 }

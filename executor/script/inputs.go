@@ -37,12 +37,18 @@ func (s *site) inputsOf(graph importGraph, entries ...string) []string {
 		if !strings.HasPrefix(name, "footlight-") {
 			s.addInput(inputs, s.pathOf(name))
 		}
+		if module, ok := strings.CutPrefix(name, contextNamespace+":"); ok {
+			_, folders, _, _ := readContext(module) // the build has just read them
+			for _, folder := range folders {
+				inputs[folder] = true
+			}
+		}
 		for _, imported := range input.Imports {
 			visit(imported.Path)
 			addRivals(inputs, imported.Original, s.pathOf(imported.Path))
 			addLinks(inputs, filepath.Dir(s.pathOf(name)), imported.Original, s.pathOf(imported.Path))
 			// An import with a computed part is listed as a glob, and reaches whatever that matches.
-			if prefix, _, computed := strings.Cut(imported.Path, "*"); computed {
+			if prefix, _, computed := strings.Cut(imported.Path, "*"); computed && !strings.HasPrefix(prefix, "footlight-") {
 				top := s.pathOf(path.Join(path.Dir(name), path.Dir(prefix)))
 				_ = filepath.WalkDir(top, func(found string, _ fs.DirEntry, _ error) error {
 					inputs[found] = true

@@ -34,8 +34,7 @@ func (s *site) resolvePlugin() api.Plugin {
 	maps.Copy(externals, frameworkGlobals(s.page.Framework.Name))
 	maps.Copy(externals, s.page.Bundling.Externals)
 	aliases := s.page.Bundling.Alias
-	// The longest alias wins.
-	keys := slices.SortedFunc(maps.Keys(aliases), func(a, b string) int { return len(b) - len(a) })
+	keys := longestFirst(aliases)
 	filters := []string{urlNamespace + ":"}
 	for _, name := range slices.Concat(keys, slices.Collect(maps.Keys(externals))) {
 		filters = append(filters, regexp.QuoteMeta(strings.TrimSuffix(name, "$")))
@@ -65,6 +64,11 @@ func (s *site) resolvePlugin() api.Plugin {
 			return api.OnLoadResult{Contents: new("module.exports = " + args.Path)}, nil
 		})
 	}}
+}
+
+// longestFirst returns the aliases in the order in which they are tried.
+func longestFirst(aliases map[string]string) []string {
+	return slices.SortedFunc(maps.Keys(aliases), func(a, b string) int { return len(b) - len(a) })
 }
 
 func applyAlias(aliases map[string]string, keys []string, specifier string) (string, bool) {

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,6 +76,8 @@ func parseFrame(line, origin string) (name, address string, row, column int, ok 
 	return name, strings.Join(fields[:len(fields)-2], ":"), row, column - 1, rowErr == nil && columnErr == nil && row > 0 && column > 0
 }
 
+var generatedPath = regexp.MustCompile("(" + entryNamespace + "|" + expressionNamespace + "|" + contextNamespace + "):")
+
 // trace returns the source of a position in one of the page's scripts.
 func (p *program) trace(address string, line, column int) (tree.Location, bool) {
 	if address == p.frameworkURL || address == p.bridgeURL() {
@@ -88,7 +91,7 @@ func (p *program) trace(address string, line, column int) (tree.Location, bool) 
 	if mapped := script.sourceMap(); mapped != nil {
 		place, ok := mapped.Find(line, column)
 		// Generated modules have made-up paths.
-		if ok = ok && !strings.Contains(place.Path, entryNamespace+":") && !strings.Contains(place.Path, expressionNamespace+":"); ok {
+		if ok = ok && !generatedPath.MatchString(place.Path); ok {
 			place.Path = p.site.respell(place.Path)
 			return place, true
 		}
