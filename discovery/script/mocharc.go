@@ -66,6 +66,8 @@ func (c *mochaConfig) take(settings map[string]any, dir, source string) {
 			for _, file := range texts(value) {
 				c.files = append(c.files, project.File{Loading: project.Bundled, Path: project.Abs(dir, file)})
 			}
+		case "spec":
+			c.notices = append(c.notices, source+`: "spec" is not followed; footlight.json has "tests"`)
 		case "require", "ignore", "exclude", "delay":
 			c.notices = append(c.notices, fmt.Sprintf(`%s: %q is not followed; footlight.json has "setup" and "exclude"`, source, key))
 		}

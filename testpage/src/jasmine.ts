@@ -28,7 +28,7 @@ bridge((page) => {
     let run: Promise<unknown> | undefined;
     const start = async (execute: () => unknown) => {
       await page.loaded;
-      await page.plan.update(registry.hasFocus);
+      await page.plan.update(registry.focused);
       select(jasmine, env, registry);
       // Added only now, since a suite may clear the reporters.
       env.addReporter(reporter(page, jasmine, env, registry));

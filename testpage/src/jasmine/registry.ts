@@ -5,7 +5,7 @@ import { type Env, hookDefiners, type Jasmine, majorVersion, type Spec, specDefi
 
 /** Follows what is registered with Jasmine, and each hook and body as it runs: reporters hear of neither. */
 export class Registry {
-  hasFocus = false;
+  readonly focused: PlanNode[] = [];
   /** Those that are not in the plan's run must be switched off. */
   readonly specs: Spec[] = [];
   readonly #bridge: Bridge;
@@ -54,7 +54,7 @@ export class Registry {
         const parent = this.#declaring;
         const node = plan.add(parent, "suite", name);
         const isEmpty = () => refusesEmpty && plan.nodes.at(-1) === node;
-        this.hasFocus ||= definer === "fdescribe";
+        if (definer === "fdescribe") this.focused.push(node);
         if (definer === "xdescribe") this.#switchedOff.add(node);
 
         const guarded = wrap(body as AnyFunction, (define) => {
@@ -87,7 +87,7 @@ export class Registry {
           this.#nodes.set(spec.id, node);
           this.specs.push(spec);
         }
-        this.hasFocus ||= definer === "fit";
+        if (definer === "fit") this.focused.push(node);
         if (definer === "xit") this.#switchedOff.add(node);
         if (!body) this.#bodyless.add(node);
         return spec;

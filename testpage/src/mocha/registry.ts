@@ -50,8 +50,8 @@ export class Registry {
     return this.#todo.has(test);
   }
 
-  hasOnly(): boolean {
-    return [...this.#suites.values()].some((suite) => suite._onlyTests.length + suite._onlySuites.length > 0);
+  focused(): (PlanNode | undefined)[] {
+    return [...this.#suites.values()].flatMap((suite) => [...suite._onlyTests, ...suite._onlySuites]).map((item) => this.nodeOf(item));
   }
 
   #add(parent: Suite, kind: PlanNode["kind"], item: Suite | Runnable): PlanNode | undefined {

@@ -72,7 +72,7 @@ export class Run {
   async #updatePlan(proceed: () => void): Promise<void> {
     const { plan, report, strays, loaded } = this.#bridge;
     await loaded;
-    const wanted = await plan.update(this.#registry.hasOnly());
+    const wanted = await plan.update(this.#registry.focused());
     this.#planned = true;
     strays.startTests(({ reason }) => this.surface(reason));
 

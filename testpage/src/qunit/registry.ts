@@ -25,7 +25,7 @@ export class Registry {
   /** Within a module, QUnit makes the names of tests unique. */
   readonly #tests = new Map<Module, Record<string, PlanNode>>();
   readonly #onlySuites = new Set<PlanNode>();
-  #hasOnlyTest = false;
+  readonly #onlyTests: PlanNode[] = [];
   #declaring = root;
 
   constructor(bridge: Bridge) {
@@ -41,11 +41,11 @@ export class Registry {
   /** Asks for the plan, and gives QUnit the tests that are to run. */
   async release(): Promise<void> {
     const { plan, report } = this.#bridge;
-    for (const node of await plan.update(this.#hasOnlyTest || this.#onlySuites.size > 0)) {
+    for (const node of await plan.update([...this.#onlyTests, ...this.#onlySuites])) {
       const held = this.#held.get(node) as Held;
       const inFocus = this.#onlySuites.size === 0 || within(node, (suite) => this.#onlySuites.has(suite));
       try {
-        if (!inFocus || (this.#hasOnlyTest && !held.isOnly) || !this.#queue(node, held)) report.conclude(node, "skipped");
+        if (!inFocus || (this.#onlyTests.length > 0 && !held.isOnly) || !this.#queue(node, held)) report.conclude(node, "skipped");
       } catch (error) {
         report.fail(node, "errored", { ...failureOf(error), stack: node.stack });
       }
@@ -119,7 +119,7 @@ export class Registry {
     const module = config.currentModule;
     const node = this.#bridge.plan.add(this.#suites.get(module) ?? root, "test", name);
     this.#held.set(node, { module, isOnly: variant === "only", register });
-    this.#hasOnlyTest ||= variant === "only";
+    if (variant === "only") this.#onlyTests.push(node);
     this.onHeld?.();
   }
 }

@@ -52,13 +52,14 @@ export class Plan {
     }
   }
 
-  /** Asks the host about the new nodes, and gives those of them that are tests to run. */
-  async update(only: boolean): Promise<PlanNode[]> {
+  /** Asks the host about the new nodes, and gives those of them that are tests to run. focus has the nodes with a .only. */
+  async update(focus: (PlanNode | undefined)[]): Promise<PlanNode[]> {
     const added = this.nodes.slice(this.#sent);
     const broken = this.#broken.splice(0);
     this.#sent = this.nodes.length;
     const nodes = added.map(({ parent, kind, name, stack }) => ({ parent: parent?.number, kind, name, stack }));
-    const { run } = await this.#channel.call<{ run: number[] | null }>("plan", { nodes, only });
+    const focused = added.filter((node) => focus.includes(node)).map((node) => node.number);
+    const { run } = await this.#channel.call<{ run: number[] | null }>("plan", { nodes, focused });
     for (const number of run ?? []) (this.nodes[number] as PlanNode).selected = true;
     for (const [suite, failure] of broken) {
       this.#channel.send("result", { node: suite.number, outcome: "errored", ms: 0, errors: [failure] });

@@ -45,7 +45,7 @@ export class Strays {
       // A script that is not found fires an event that does not bubble.
       addEventListener("error", (event) => this.#onErrorEvent(event), { capture: true });
       addEventListener("unhandledrejection", (event) => {
-        if (!window.onunhandledrejection || this.wanted) this.#surface("unhandledrejection", event.reason, this.#forwarder(event));
+        this.#surface("unhandledrejection", event.reason, this.#forwarder(event));
       });
     });
     window.onerror ??= this.#onError;
@@ -113,8 +113,13 @@ export class Strays {
   }
 
   #surface(type: "error" | "unhandledrejection", reason: unknown, forward?: () => void): void {
-    if (!this.wanted && (this.#rules.ignoreUncaught || this.#channel.expects(type))) return;
-    if (type === "unhandledrejection" && !forward && this.#rules.frameworkJudgesRejections) console.error("Unhandled rejection:", reason);
+    const isRejection = type === "unhandledrejection";
+    const frameworkJudges = isRejection && this.#rules.frameworkJudgesRejections;
+    const suiteListens = this.#channel.expects(type) || (isRejection && Boolean(window.onunhandledrejection));
+    // A framework that listens takes no notice of the suite's listeners.
+    const expected = suiteListens && !(frameworkJudges && forward);
+    if (!this.wanted && (this.#rules.ignoreUncaught || expected)) return;
+    if (frameworkJudges && !forward) console.error("Unhandled rejection:", reason);
     else if (this.#handle) this.#handle({ reason, forward });
     else this.#report.error(failureOf(reason));
   }
