@@ -30,12 +30,14 @@ type program struct {
 	inputs []string
 	// served has the scripts that pages have asked for by a plain URL, to trace stacks through.
 	served sync.Map
+	// links has the bundled files that are symbolic links, by their targets.
+	links map[string]string
 }
 
 func newProgram(s *site, job executor.Job, files []project.File, bundled *bundle, broken map[string][]results.Failure) (executor.Program, error) {
 	p := &program{site: s, files: files, bundle: bundled, offline: job.Offline, broken: broken, fixed: map[string]*asset{}, inputs: []string{}}
 	if bundled != nil {
-		p.inputs = bundled.inputs
+		p.inputs, p.links = bundled.inputs, s.linksAmong(bundledPaths(files))
 	}
 	var err error
 	if framework := s.page.Framework.Script; framework != "" {

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -93,6 +94,7 @@ func (p *program) trace(address string, line, column int) (tree.Location, bool) 
 		// Generated modules have made-up paths.
 		if ok = ok && !generatedPath.MatchString(place.Path); ok {
 			place.Path = p.site.respell(place.Path)
+			place.Path = cmp.Or(p.links[place.Path], place.Path)
 			return place, true
 		}
 	}
