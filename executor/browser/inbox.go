@@ -26,6 +26,7 @@ type signalKind int
 const (
 	posted    signalKind = iota
 	leaving              // the document asked for another, which may yet turn out to be a download
+	fetching             // the browser has begun to load one
 	stayed               // nothing is being loaded
 	navigated            // another document has replaced it
 	crashed
@@ -146,7 +147,7 @@ func (in *inbox) next(ctx context.Context, lost <-chan struct{}) (Post, error) {
 			if err := in.awaitDeparture(ctx, s, lost); err != nil {
 				return Post{}, err
 			}
-		case s.kind != stayed:
+		case s.kind != stayed && s.kind != fetching:
 			return Post{}, s.fault()
 		}
 	}
@@ -156,6 +157,8 @@ func (in *inbox) next(ctx context.Context, lost <-chan struct{}) (Post, error) {
 // moment, and without this the blame would fall on whichever was running when the next document arrived.
 func (in *inbox) awaitDeparture(ctx context.Context, request signal, lost <-chan struct{}) error {
 	var held []signal
+	// A further request ends the loading of the last before its own begins, which does not mean that the page stays.
+	replaced := false
 	for {
 		s, err := in.take(ctx, lost)
 		switch {
@@ -165,12 +168,14 @@ func (in *inbox) awaitDeparture(ctx context.Context, request signal, lost <-chan
 			held = append(held, s)
 		case s.kind == navigated:
 			return request.fault()
-		case s.kind == stayed:
+		case s.kind == leaving || s.kind == fetching:
+			replaced = s.kind == leaving
+		case s.kind == stayed && !replaced:
 			in.mu.Lock()
 			in.signals = slices.Concat(held, in.signals)
 			in.mu.Unlock()
 			return nil
-		case s.kind != leaving:
+		case s.kind != stayed:
 			return s.fault()
 		}
 	}

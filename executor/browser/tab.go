@@ -93,6 +93,11 @@ func (t *Tab) receive(message *cdproto.Message) {
 		if decode(message.Params, &event) == nil && event.FrameID == t.frame && event.Disposition == page.ClientNavigationDispositionCurrentTab {
 			t.inbox.put(signal{kind: leaving, text: event.URL, reload: event.Reason == page.ClientNavigationReasonReload})
 		}
+	case page.FrameStartedLoading.Method:
+		var event page.EventFrameStartedLoading
+		if decode(message.Params, &event) == nil && event.FrameID == t.frame {
+			t.inbox.put(signal{kind: fetching})
+		}
 	case page.FrameStoppedLoading.Method:
 		var event page.EventFrameStoppedLoading
 		if decode(message.Params, &event) == nil && event.FrameID == t.frame {
