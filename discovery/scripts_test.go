@@ -215,7 +215,7 @@ func TestOnePageHasAllFilesWhicheverIsNamed(t *testing.T) {
 	equal(t, []string{"bundled a.test.js", "bundled b/b.test.js"}, f.loads("b/b.test.js"))
 }
 
-func TestPagesAreFoundWhereThereIsNothingElse(t *testing.T) {
+func TestPagesAreFoundAloneAndBesideTestFiles(t *testing.T) {
 	f := newFixture(t, mochaPackage+file("lib.js", "var lib;")+file("tests/cases.js", plainTest)+file("tests/demo.html", "<p>")+
 		file("tests/index.html", `<script src="../node_modules/mocha/mocha.js"></script><script>mocha.setup("bdd")</script>
 <script src="../lib.js"></script><script src="cases.js"></script><script>it("inline", () => {}); mocha.run()</script>`)).scan()
@@ -224,6 +224,6 @@ func TestPagesAreFoundWhereThereIsNothingElse(t *testing.T) {
 	equal(t, []string{page + " > tests/cases.js"}, f.named("tests/cases.js"))
 
 	f.write("a.test.js", domTest)
-	f.scan().expect("web > a.test.js > draws")
+	f.scan().expect(page+" > tests/cases.js > adds", page+" > tests/index.html > inline", "web > a.test.js > draws")
 	equal(t, []string{page}, f.named("tests/index.html"))
 }

@@ -1,7 +1,7 @@
 // Package script finds a workspace's JavaScript and TypeScript tests.
 //
 // A folder gets its projects from the first of these that it has: a footlight.json that says where the tests are,
-// another runner's config, files that are named like tests, or plain HTML test pages.
+// another runner's config, or else plain HTML test pages and the files named like tests that no page loads.
 package script
 
 import (

@@ -13,7 +13,7 @@ import (
 )
 
 // addFoundPages adds a home's test pages. Only those whose paths speak of tests are read: a site may have thousands.
-func (s *survey) addFoundPages(ctx context.Context, home string) {
+func (s *survey) addFoundPages(ctx context.Context, home string, hasTestFiles bool) {
 	root := home
 	if len(s.pass.Names) == 0 && s.pass.Folder(home) == "" {
 		// The workspace is a part of the home.
@@ -25,7 +25,7 @@ func (s *survey) addFoundPages(ctx context.Context, home string) {
 			likely := name == "index.html" || slices.ContainsFunc([]string{"test", "spec", "runner"}, func(word string) bool {
 				return strings.Contains(name, word)
 			})
-			if !likely || s.home(dir) != home {
+			if !likely || s.home(dir) != home || hasTestFiles && !s.showsItsTests(home, path) {
 				continue
 			}
 			for _, settings := range s.defaults(dir) {
@@ -33,6 +33,34 @@ func (s *survey) addFoundPages(ctx context.Context, home string) {
 			}
 		}
 	}
+}
+
+// showsItsTests reports whether a page has tests, all in sources that it names. One that loads a bundle, or
+// imports test files, may well repeat the test files that run by themselves.
+func (s *survey) showsItsTests(home, page string) bool {
+	text, _ := s.read(page) // What cannot be read is no test page.
+	suite, ok := foreign.ReadHTML(page, home, text)
+	if !ok {
+		return false
+	}
+	found := false
+	for _, path := range slices.Concat(suite.Tests, []string{page}) {
+		if isVendored(home, path) {
+			continue
+		}
+		src := s.sources.get(path)
+		s.evidence[path] = true
+		built := src.hasTests && (s.isBundle(path) || slices.ContainsFunc(words(home, path), isOutputWord))
+		if !src.parsed || built || slices.ContainsFunc(src.imports, func(name string) bool { return isTestFile(name) || isTestFile(name+".js") }) {
+			return false
+		}
+		found = found || src.hasTests
+	}
+	return found
+}
+
+func isOutputWord(word string) bool {
+	return slices.Contains([]string{"build", "bundle", "compiled", "dist", "out", "tmp"}, word)
 }
 
 func (s *survey) addNamedPage(ctx context.Context, path string) {

@@ -107,9 +107,8 @@ func (s *survey) addHaul(ctx context.Context, h *haul) {
 		return
 	}
 	// Pages come in where nothing says otherwise how the tests are run.
-	plain := !configured && !s.isStated(h.home)
-	if plain && (!slices.ContainsFunc(h.files, isTestFile) || len(s.frameworks(h.home)) == 0) {
-		s.addFoundPages(ctx, h.home)
+	if !configured && !s.isStated(h.home) {
+		s.addFoundPages(ctx, h.home, slices.ContainsFunc(h.files, isTestFile) && len(s.frameworks(h.home)) > 0)
 	}
 	h.files = slices.DeleteFunc(h.files, func(path string) bool {
 		return s.taken[path] || !s.isNamed(path) && (configured || s.isStated(filepath.Dir(path)))
