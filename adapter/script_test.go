@@ -65,7 +65,9 @@ func TestAnUnresolvedConfigRunsAllItsProjects(t *testing.T) {
 
 func TestARunSeesWhatChangesAnImport(t *testing.T) {
 	const good, bad = "export default () => {}", `export default () => { throw new Error("no") }`
-	paths := func(target string) string { return `{"compilerOptions": {"paths": {"check": ["./` + target + `"]}}}` }
+	paths := func(target string) string {
+		return `{"compilerOptions": {"paths": {"check": ["./first/check", "./` + target + `"]}}}`
+	}
 	e, dir := openScripts(t, files{
 		"footlight.json": "{}", "tsconfig.json": paths("bad"), "bad.js": bad, "good/index.js": good,
 		"a.test.ts": `import check from "check"; it("checks", check)`,
@@ -79,6 +81,8 @@ func TestARunSeesWhatChangesAnImport(t *testing.T) {
 	e.wantRun("with an earlier extension", counts{"passed": 1})
 	e.must(os.Remove(filepath.Join(dir, "good.ts")))
 	e.wantRun("without it again", counts{"failed": 1})
+	write(t, dir, files{"first/check.ts": good})
+	e.wantRun("with an earlier target of the tsconfig", counts{"passed": 1})
 }
 
 func TestARunSeesARebuiltOutput(t *testing.T) {

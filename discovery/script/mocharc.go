@@ -68,8 +68,10 @@ func (c *mochaConfig) take(settings map[string]any, dir, source string) {
 			}
 		case "spec":
 			c.notices = append(c.notices, source+`: "spec" is not followed; footlight.json has "tests"`)
-		case "require", "ignore", "exclude", "delay":
+		case "require", "ignore", "exclude":
 			c.notices = append(c.notices, fmt.Sprintf(`%s: %q is not followed; footlight.json has "setup" and "exclude"`, source, key))
+		case "delay", "dryrun", "extends", "extension", "failhookaffectedtests", "timeouts", "a", "b", "f", "g", "i", "r", "t", "u":
+			c.notices = append(c.notices, fmt.Sprintf(`%s: %q is not followed`, source, key))
 		}
 		if i := slices.IndexFunc(switches, func(known string) bool { return strings.EqualFold(known, name) }); i >= 0 {
 			if delete(c.options, switches[i]); value == true {

@@ -1,16 +1,12 @@
 package script
 
 import (
-	"encoding/json"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/tailscale/hujson"
 
 	"footlight/discovery"
 	"footlight/discovery/project"
@@ -26,7 +22,7 @@ type importGraph struct {
 // inputsOf returns the files that entry points reach, and those that decide where their imports lead.
 func (s *site) inputsOf(graph importGraph, entries ...string) []string {
 	inputs := map[string]bool{}
-	seen := map[string]bool{}
+	seen, bare := map[string]bool{}, map[string]bool{}
 	var visit func(name string)
 	visit = func(name string) {
 		input, isInput := graph.Inputs[name]
@@ -47,6 +43,9 @@ func (s *site) inputsOf(graph importGraph, entries ...string) []string {
 			visit(imported.Path)
 			addRivals(inputs, imported.Original, s.pathOf(imported.Path))
 			addLinks(inputs, filepath.Dir(s.pathOf(name)), imported.Original, s.pathOf(imported.Path))
+			if imported.Original != "" && imported.Original[0] != '.' && !strings.Contains(name, "node_modules/") && !strings.HasPrefix(name, "footlight-") {
+				bare[imported.Original] = true
+			}
 			// An import with a computed part is listed as a glob, and reaches whatever that matches.
 			if prefix, _, computed := strings.Cut(imported.Path, "*"); computed && !strings.HasPrefix(prefix, "footlight-") {
 				top := s.pathOf(path.Join(path.Dir(name), path.Dir(prefix)))
@@ -61,7 +60,11 @@ func (s *site) inputsOf(graph importGraph, entries ...string) []string {
 	for _, entry := range entries {
 		visit(entry)
 	}
-	return tsconfigs(s.page.Bundling.Tsconfig, slices.Collect(maps.Keys(inputs)))
+	for _, config := range tsconfigs(s.page.Bundling.Tsconfig, nil) {
+		inputs[config] = true
+	}
+	addMappedRivals(inputs, bare)
+	return slices.Collect(maps.Keys(inputs))
 }
 
 // pathOf returns the file that esbuild names from its working folder.
@@ -98,6 +101,24 @@ func addLinks(inputs map[string]bool, dir, specifier, target string) {
 	}
 }
 
+// addMappedRivals adds the files to which the inputs' tsconfigs would lead a bare import, if they appeared.
+func addMappedRivals(inputs, specifiers map[string]bool) {
+	for _, file := range slices.Collect(maps.Keys(inputs)) {
+		if len(specifiers) == 0 || !strings.Contains(filepath.Base(file), "sconfig") {
+			continue
+		}
+		config := readTsconfig(file)
+		for specifier := range specifiers {
+			for _, target := range config.targets(specifier) {
+				stem := project.Abs(filepath.Dir(file), filepath.FromSlash(target))
+				for _, ending := range []string{".tsx", ".ts", ".jsx", ".js"} {
+					inputs[stem+ending], inputs[filepath.Join(stem, "index"+ending)] = true, true
+				}
+			}
+		}
+	}
+}
+
 // addInput adds a source file and the manifests above it.
 func (s *site) addInput(inputs map[string]bool, path string) {
 	inputs[path] = true
@@ -129,28 +150,4 @@ func packageRoot(path string) string {
 		return filepath.Join(path[:at+len(marker)], names[0], names[1])
 	}
 	return filepath.Join(path[:at+len(marker)], names[0])
-}
-
-// tsconfigs adds a tsconfig, which need not exist, and those of the project's own that it extends.
-func tsconfigs(path string, found []string) []string {
-	if path == "" || slices.Contains(found, path) {
-		return found
-	}
-	found = append(found, path)
-	text, _ := os.ReadFile(path)
-	text, err := hujson.Standardize([]byte(strings.TrimPrefix(string(text), "\ufeff") + "\n"))
-	var config struct{ Extends any }
-	if err != nil || json.Unmarshal(text, &config) != nil {
-		return found
-	}
-	bases, isList := config.Extends.([]any)
-	if !isList {
-		bases = []any{config.Extends}
-	}
-	for _, base := range bases {
-		if name, _ := base.(string); strings.HasPrefix(name, ".") {
-			found = tsconfigs(filepath.Join(filepath.Dir(path), strings.TrimSuffix(name, ".json")+".json"), found)
-		}
-	}
-	return found
 }

@@ -71,7 +71,7 @@ func (s *site) buildModule(ctx context.Context, options api.BuildOptions, inputs
 			}
 			target := s.respell(found.Path)
 			s.grant(target)
-			inputs.Add(target)
+			inputs.Add(target, filepath.Dir(target))
 			if relative && found.Path == filepath.Join(args.ResolveDir, args.Path) {
 				return asWritten, nil
 			}

@@ -201,7 +201,12 @@ func (s *session) unitOf(stack string) (tree.Node, bool) {
 	if len(s.units) == 1 {
 		return s.attempt.Job.InPage[0], true
 	}
-	stack, _, _ = strings.Cut(stack, contextFrame) // what require.context loads is a unit of its own
+	// What require.context loads may be a unit of its own.
+	if inner, _, ok := strings.Cut(stack, contextFrame); ok {
+		if unit, ok := s.unitOf(inner); ok {
+			return unit, true
+		}
+	}
 	for _, line := range slices.Backward(strings.Split(stack, "\n")) {
 		if _, address, row, column, ok := parseFrame(line, s.origin); ok {
 			// A compiled output is the unit, though its lines lead elsewhere.
