@@ -4,7 +4,7 @@ BINARY := bin/footlight$(shell go env GOEXE)
 WITH := $(CURDIR)/scripts/with
 export CGO_ENABLED := 0
 
-.PHONY: build demo vsix bench test lint lint-go lint-js types test-go test-vscode
+.PHONY: build demo vsix bench soak test lint lint-go lint-js types test-go test-vscode
 
 build:
 	go build -o $(BINARY) ./cmd/footlight
@@ -17,6 +17,9 @@ vsix:
 
 bench: build
 	"$(WITH)" chromium node-22 -- go run ./bench $(ARGS)
+
+soak:
+	"$(WITH)" chromium node-22 -- go run ./bench -soak 1000
 
 test: lint types test-go test-vscode
 
@@ -33,7 +36,7 @@ types:
 	"$(WITH)" --suite "type check" npm-packages -- sh -c 'tsc -p . && tsc -p editors/vscode && tsc -p discovery/script/foreign/evaluator'
 
 test-go:
-	"$(WITH)" --suite "Go tests" chromium npm-packages -- go test ./...
+	"$(WITH)" --suite "Go tests" chromium xvfb npm-packages -- go test ./...
 
 test-vscode:
 	"$(WITH)" --suite "VS Code tests" chromium npm-packages code-server -- \

@@ -7,11 +7,9 @@ import (
 	"fmt"
 	"os"
 	"strconv"
-	"strings"
 	"time"
 
 	"footlight/adapter/lspclient"
-	"footlight/discovery/process"
 )
 
 // cli is `footlight run`, from the start of its process to the end.
@@ -74,7 +72,7 @@ func (e *editor) runAll() contender {
 		runs++
 		start := time.Now()
 		verdicts, err := e.Run(ctx, lspclient.Object{"run": strconv.Itoa(runs)})
-		return sample{time.Since(start), verdicts}, err
+		return sample{took: time.Since(start), verdicts: verdicts}, err
 	}}
 }
 
@@ -86,27 +84,11 @@ func (e *editor) idle(ctx context.Context, work string, limitMB float64) (figure
 	if err := wait(ctx, idleTime); err != nil {
 		return figures{}, err
 	}
-	processes, err := process.Command(ctx, "ps", "-A", "-o", "pid=,ppid=,rss=").Output()
+	server, err := e.processes(ctx)
 	if err != nil {
-		return figures{}, fmt.Errorf("listing processes with ps: %w", err)
+		return figures{}, err
 	}
-	var residentMB float64
-	var children int
-	for line := range strings.Lines(string(processes)) {
-		var pid, parent, kibibytes int
-		if _, err := fmt.Sscan(line, &pid, &parent, &kibibytes); err != nil {
-			return figures{}, fmt.Errorf("reading %q from ps: %w", line, err)
-		}
-		switch e.server.Pid {
-		case pid:
-			residentMB = float64(kibibytes) * 1024 / 1e6
-		case parent:
-			children++
-		}
-	}
-	if residentMB == 0 {
-		return figures{}, fmt.Errorf("the server, process %d, is not running", e.server.Pid)
-	}
+	residentMB, children := server.residentMB, len(server.children)
 	return figures{
 		work:      work,
 		footlight: fmt.Sprintf("%.0f MB resident, %d child processes", residentMB, children),

@@ -133,7 +133,7 @@ func timed(cmd *exec.Cmd, read func(stdout []byte) counts) (sample, error) {
 	if len(verdicts) == 0 {
 		return sample{}, fmt.Errorf("%s ran no tests (%s):\n%s%s", cmd, fmt.Sprint(err), &stdout, &stderr)
 	}
-	return sample{took, verdicts}, nil
+	return sample{took: took, verdicts: verdicts, peakMB: peakMB(cmd.ProcessState)}, nil
 }
 
 // setUp runs a command that is not measured, in the user's own environment.

@@ -2,6 +2,7 @@
 //
 //	go run ./bench [-rounds N] [ROW...]
 //	go run ./bench [-rounds N] -project DIR -- COMMAND [ARG...]
+//	go run ./bench -soak N
 //
 // A language adds a file of rows, with their workloads and peers, and a line in allRows.
 package main
@@ -25,15 +26,21 @@ type row struct {
 }
 
 func allRows() []row {
-	return slices.Concat(goRows(), scriptRows())
+	return slices.Concat(goRows(), scriptRows(), scaleRows(), growthRows())
 }
 
 func main() {
 	rounds := flag.Int("rounds", 9, "timed runs of each tool in a row")
 	project := flag.String("project", "", "time the project in `DIR` against its Karma, web-test-runner or Vitest command")
+	soakRuns := flag.Int("soak", 0, "in place of the rows, check the verdicts and memory of `N` reruns from an editor")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := run(ctx, *project, flag.Args(), *rounds)
+	var err error
+	if *soakRuns > 0 {
+		err = soak(ctx, *soakRuns)
+	} else {
+		err = run(ctx, *project, flag.Args(), *rounds)
+	}
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)

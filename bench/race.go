@@ -44,6 +44,8 @@ func (c counts) String() string {
 type sample struct {
 	took     time.Duration
 	verdicts counts
+	// peakMB is known only for a process that ends with the run.
+	peakMB float64
 }
 
 // contender is a tool, ready to do a row's work again and again.

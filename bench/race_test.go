@@ -33,7 +33,7 @@ func TestRaceIsAgainstTheFastestPeer(t *testing.T) {
 	taking := func(name string, ms ...int) contender {
 		return contender{name, func(context.Context) (sample, error) {
 			runs[name]++
-			return sample{time.Duration(ms[runs[name]-1]) * time.Millisecond, counts{"passed": 1}}, nil
+			return sample{took: time.Duration(ms[runs[name]-1]) * time.Millisecond, verdicts: counts{"passed": 1}}, nil
 		}}
 	}
 	got, err := race{

@@ -106,7 +106,7 @@ func (l *lab) keptWarm(ctx context.Context, name, dir string) (peer contender, e
 				took := time.Since(start)
 				var verdicts counts
 				err := json.Unmarshal([]byte(reply), &verdicts)
-				return sample{took, verdicts.withoutZeros()}, err
+				return sample{took: took, verdicts: verdicts.withoutZeros()}, err
 			}
 		}
 		return sample{}, errors.New("it ended before its tests did")
