@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -114,7 +115,7 @@ func commandLine(pid int) []string {
 func (s *site) awaitNoProcess(cmd *exec.Cmd) {
 	for _, pid := range sessionOf(cmd) {
 		handle, err := unix.PidfdOpen(pid, 0)
-		if err == unix.ESRCH { //nolint:errorlint // a bare system call
+		if errors.Is(err, unix.ESRCH) {
 			continue
 		}
 		s.must(err)
