@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"footlight/discovery/stamp"
 	"footlight/discovery/tree"
 	"footlight/results"
 )
@@ -25,6 +26,13 @@ type Attempt struct {
 	Culprits map[tree.ID]bool
 	// Serial asks for one test at a time, because several were running at a fault.
 	Serial bool
+	// Unhurried asks for the framework's own timeouts to be off, as the host's are: a person may pause the page.
+	Unhurried bool
+
+	camera      *camera
+	screenshots map[tree.ID]string
+	reads       *stamp.Set
+	reach       *reach
 
 	limits  Limits
 	timeout time.Duration
@@ -65,12 +73,32 @@ func (a *Attempt) Pause(id tree.ID) {
 
 // Finish records a test's result, or an error of any other node.
 func (a *Attempt) Finish(id tree.ID, result results.Result) {
+	if result.Outcome.Bad() {
+		result.Screenshot = a.screenshots[id]
+	}
 	a.Ledger.Finish(id, result)
 	a.Pause(id)
 }
 
+// Reading notes that the page is about to read a file or list a folder. Any goroutine may call it.
+func (a *Attempt) Reading(path string) {
+	if a.Job.Kept {
+		a.reads.Add(path)
+	}
+}
+
+// Writing notes that the page is about to change a file, which is then no save of the user's. Any goroutine may call it.
+func (a *Attempt) Writing(path string) {
+	if a.Job.Kept {
+		a.reach.writing(path)
+	}
+}
+
 // Next waits for the page's next message. Messages are no progress: a test that logs for ever times out too.
 func (a *Attempt) Next(ctx context.Context) (Message, error) {
+	if a.Unhurried {
+		return a.Page.Next(ctx)
+	}
 	limit, what := a.limit()
 	limited, cancel := context.WithDeadline(ctx, a.progress.Add(limit))
 	defer cancel()

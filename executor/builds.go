@@ -45,9 +45,11 @@ func newBuilds(tasks *tasks, toolchains map[project.Language]Toolchain, limit ti
 }
 
 // get returns the job's program, as its inputs are on disk now.
-func (b *builds) get(ctx context.Context, job Job) (Program, error) {
+// The stamps are those of its inputs, if the job is kept.
+func (b *builds) get(ctx context.Context, job Job) (Program, *stamp.Set, error) {
 	if !job.Kept {
-		return b.make(ctx, job)
+		program, err := b.make(ctx, job)
+		return program, nil, err
 	}
 	current, own := b.join(job, nil)
 	for {
@@ -59,7 +61,7 @@ func (b *builds) get(ctx context.Context, job Job) (Program, error) {
 			program, err = current.program.wait(ctx)
 			if own || ctx.Err() != nil || err == nil && (wasFinished || current.inputs.Fresh()) {
 				b.leave(current)
-				return program, err
+				return program, current.inputs, err
 			}
 		}
 		b.leave(current)

@@ -4,6 +4,7 @@ package executor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"runtime/debug"
@@ -37,12 +38,15 @@ type Executor struct {
 	tasks   *tasks
 	stage   *stage
 	builds  *builds
+	reach   *reach
 
 	mu   sync.Mutex
 	busy int
 	idle *time.Timer
 	// next is the job most likely to be asked for next.
 	next *Job
+	// shown is the stage of the last run that was left open for the user.
+	shown *stage
 }
 
 // New returns an executor, which holds nothing until it is used.
@@ -51,7 +55,7 @@ func New(options Options) *Executor {
 		options.IdleLimit = defaultIdleLimit
 	}
 	options.Limits = options.Limits.withDefaults()
-	e := &Executor{options: options, tasks: newTasks()}
+	e := &Executor{options: options, tasks: newTasks(), reach: newReach()}
 	e.stage = newStage(e.tasks, options.Limits, browser.Options{Executable: options.Browser, Headed: options.Headed, Offline: options.Offline})
 	e.builds = newBuilds(e.tasks, options.Toolchains, options.Limits.Build)
 	return e
@@ -60,7 +64,7 @@ func New(options Options) *Executor {
 // Close ends the browser and all other work, and removes the temporary files.
 func (e *Executor) Close() error {
 	e.tasks.stop()
-	return e.stage.close()
+	return errors.Join(e.replaceShown(nil), e.stage.close())
 }
 
 // Exec runs a compiled program in a page, and returns its exit status.

@@ -34,6 +34,8 @@ type Page struct {
 	// used is set once a program's own code has run in the document.
 	used     bool
 	cleanups []func()
+	// attached is set once a debugger has the page.
+	attached bool
 
 	mu       sync.Mutex
 	document *openDocument
@@ -136,6 +138,7 @@ func (p *Page) Open(ctx context.Context, document Document) error {
 	}
 	// Only now can the last document store nothing more.
 	p.used = false
+	p.runCleanups() // a page that was left open for the user has put them off
 	return p.tab.Forget(ctx, p.Origin())
 }
 
@@ -222,6 +225,10 @@ func (p *Page) reusable() bool {
 // finish ends the program's use of the page.
 func (p *Page) finish() {
 	p.Serve(http.NotFoundHandler())
+	p.runCleanups()
+}
+
+func (p *Page) runCleanups() {
 	for _, cleanup := range slices.Backward(p.cleanups) {
 		cleanup()
 	}

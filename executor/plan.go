@@ -44,6 +44,25 @@ func (e *Executor) plan(t *tree.Tree, ledger *results.Ledger) []Job {
 	return jobs
 }
 
+// putFirst moves the jobs that hold any of the nodes to the front.
+func putFirst(t *tree.Tree, jobs []Job, first []tree.ID) []Job {
+	holds := map[tree.ID]bool{}
+	for _, id := range first {
+		for _, node := range t.Lineage(id) {
+			holds[node.ID] = true
+		}
+	}
+	var early, late []Job
+	for _, job := range jobs {
+		if slices.ContainsFunc(job.Units, func(unit tree.Node) bool { return holds[unit.ID] }) {
+			early = append(early, job)
+		} else {
+			late = append(late, job)
+		}
+	}
+	return append(early, late...)
+}
+
 // batch is jobs that are built together, when the first of them is needed. Each takes its program once.
 type batch struct {
 	build   func() *future[[]Program]

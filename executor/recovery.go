@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"footlight/discovery/stamp"
 	"footlight/discovery/tree"
 	"footlight/executor/browser"
 	"footlight/results"
@@ -15,14 +16,31 @@ import (
 
 var errFrozen = errors.New("the browser stopped answering, and was ended")
 
+// performWithRetries runs a job, and then what failed in it, each time in a new page.
+func (r *run) performWithRetries(ctx context.Context, job Job, program Program, reads *stamp.Set) {
+	for retries, again := r.request.Retries, true; again && ctx.Err() == nil; retries-- {
+		for _, unit := range job.Units {
+			if retries > 0 {
+				r.ledger.AllowRetry(unit.ID)
+			}
+		}
+		r.perform(ctx, job, program, reads)
+		again = false
+		for _, unit := range job.Units {
+			again = r.ledger.Retry(unit.ID) || again
+		}
+	}
+}
+
 // perform runs a job in one page after another, until no test is pending. Each fault is one test's, or
 // the job's own; and each page has to settle a test, so the loop ends.
-func (r *run) perform(ctx context.Context, job Job, program Program) {
+func (r *run) perform(ctx context.Context, job Job, program Program, reads *stamp.Set) {
 	culprits, serial, restarted := map[tree.ID]bool{}, false, false
 	for settled := 0; ; {
 		attempt := &Attempt{
 			Ledger: r.ledger, Job: job, Culprits: culprits, Serial: serial, Title: r.request.Title, limits: r.options.Limits,
 			Args: slices.Concat(job.Project.Args, r.request.Args), timeout: cmp.Or(r.request.Timeout, job.Project.Timeout),
+			Unhurried: r.request.Inspection != nil, camera: r.camera, screenshots: map[tree.ID]string{}, reads: reads, reach: r.reach,
 		}
 		err := r.attempt(ctx, program, attempt)
 		if _, fatal := errors.AsType[launchError](err); fatal {
@@ -75,12 +93,23 @@ func (r *run) attempt(ctx context.Context, program Program, attempt *Attempt) er
 	if err != nil {
 		return err
 	}
+	if err := r.request.Inspection.attach(ctx, page, attempt.Job); err != nil {
+		page.close()
+		return launchError{err}
+	}
 	attempt.Page, attempt.progress = page, time.Now()
 	err = program.Run(ctx, attempt)
 	if err == nil {
-		page.finish()
+		if r.request.Inspection == nil || !r.request.Inspection.Show {
+			page.finish()
+		}
 		r.stage.giveBack(page, flags, program)
-	} else if page.abandon(ctx) {
+		return nil
+	}
+	if suspects := attempt.suspects(); len(suspects) == 1 && !errors.As(err, new(browser.Fault)) {
+		attempt.photograph(ctx, suspects[0].id, stuckPatience)
+	}
+	if page.abandon(ctx) {
 		err = errFrozen
 	}
 	return err

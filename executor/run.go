@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"footlight/discovery/stamp"
 	"footlight/discovery/tree"
 	"footlight/results"
 )
@@ -21,6 +22,14 @@ type Request struct {
 	Timeout time.Duration
 	// Args go to compiled test programs.
 	Args []string
+	// Retries is how many more times a test that fails is tried.
+	Retries int
+	// First are nodes whose units run before the others, such as the last failures.
+	First []tree.ID
+	// Screenshots, if set, is the folder for a picture of the page at each failure.
+	Screenshots string
+	// Inspection, if set, runs the tests where a person can look into them.
+	Inspection *Inspection
 }
 
 // Summary is what a run came to.
@@ -31,6 +40,8 @@ type run struct {
 	*Executor
 	request Request
 	ledger  *results.Ledger
+	stage   *stage
+	camera  *camera
 	// pages has a token for each page in use.
 	pages chan struct{}
 	// giveUp ends the run, because no more of it can be done.
@@ -41,14 +52,20 @@ type run struct {
 // end event. Cancelling the context aborts what is unfinished, and is no error: the error is for what could not be run.
 func (e *Executor) Run(ctx context.Context, t *tree.Tree, request Request, emit func(results.Event)) (Summary, error) {
 	defer e.work()()
-	r := &run{Executor: e, request: request, pages: make(chan struct{}, pageLimit())}
+	r := &run{Executor: e, request: request, stage: e.stage, pages: make(chan struct{}, pageLimit())}
+	r.camera = &camera{dir: request.Screenshots}
 	r.ledger = results.NewLedger(t, request.Selection, emit)
 	unlisted := r.reportUnlisted()
 
 	going, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
 	r.giveUp = giveUp
-	r.runJobs(going, e.plan(t, r.ledger))
+	jobs := putFirst(t, e.plan(t, r.ledger), request.First)
+	if request.Inspection != nil {
+		r.inspect(going, jobs)
+	} else {
+		r.runJobs(going, jobs)
+	}
 
 	switch {
 	case ctx.Err() != nil:
@@ -127,9 +144,10 @@ func (r *run) runJob(ctx context.Context, job Job) Program {
 			r.ledger.Release(unit.ID)
 		}
 	}()
-	program, err := r.builds.get(ctx, job)
+	program, inputs, err := r.builds.get(ctx, job)
 	if err != nil {
 		if ctx.Err() == nil {
+			r.reach.forget(job)
 			r.fail(job, buildResult(err))
 		}
 		return nil
@@ -137,7 +155,11 @@ func (r *run) runJob(ctx context.Context, job Job) Program {
 	select {
 	case r.pages <- struct{}{}:
 		defer func() { <-r.pages }()
-		r.perform(ctx, job, program)
+		reads := stamp.New()
+		r.performWithRetries(ctx, job, program, reads)
+		if inputs != nil && ctx.Err() == nil {
+			r.reach.ran(job, program, inputs, reads)
+		}
 	case <-ctx.Done():
 	}
 	return program

@@ -14,6 +14,8 @@ import (
 type Toolchain interface {
 	// Build makes the job's program. Faults of the user's code are a *BuildError.
 	Build(ctx context.Context, job Job) (Program, error)
+	// IsSource reports whether a file is code, which tests use through their build and do not read as data.
+	IsSource(path string) bool
 }
 
 // Job is what is built as one and runs in one page.
@@ -27,6 +29,8 @@ type Job struct {
 	Kept bool
 	// Offline forbids reaching other machines on the page's behalf.
 	Offline bool
+	// Debug asks for source maps that a debugger can find.
+	Debug bool
 	// TempDir makes a folder that is removed with Footlight, at the latest.
 	TempDir func() (string, error)
 
@@ -37,6 +41,11 @@ type Job struct {
 type Batcher interface {
 	// BuildAll returns a program for each job, or nil for one that is left to Build.
 	BuildAll(ctx context.Context, jobs []Job) []Program
+}
+
+// Tracer is a Toolchain that can name a job's inputs faster than it can build it.
+type Tracer interface {
+	Trace(ctx context.Context, job Job) (inputs []string, err error)
 }
 
 // Program is a job, built. It may run in several pages at once.

@@ -38,7 +38,7 @@ func (e *Executor) warm(job Job) {
 	e.stage.fill(job.Project.BrowserFlags, 1)
 	e.tasks.start(func(ctx context.Context) {
 		defer done()
-		if program, err := e.builds.get(ctx, job); err == nil {
+		if program, _, err := e.builds.get(ctx, job); err == nil {
 			e.stage.preload(job.Project.BrowserFlags, program)
 		}
 	})

@@ -35,6 +35,16 @@ type Result struct {
 	Outcome  Outcome
 	Duration time.Duration
 	Failures []Failure
+	// Screenshot is the path of a picture of the page at the failure.
+	Screenshot string
+	// Attempt counts the earlier tries of a test in this run. Retried marks a result that another will replace.
+	Attempt int
+	Retried bool
+}
+
+// Flaky reports whether a test passed only on a retry.
+func (r Result) Flaky() bool {
+	return r.Outcome == Passed && r.Attempt > 0
 }
 
 // Failure is one thing that went wrong.

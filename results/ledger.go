@@ -42,6 +42,14 @@ type entry struct {
 	badChild                       bool
 	outcome                        Outcome
 
+	// attempt counts a test's earlier tries. A retried one has a result that does not count.
+	attempt int
+	retried bool
+	// restarts is set from a retry until the test starts again.
+	restarts bool
+	// retries is set on a unit while the tests that fail in it will be tried again.
+	retries bool
+
 	// held is the errors of a node that is no test. They wait for its unit's end, to make one result.
 	held   Result
 	output outputQuota
@@ -100,8 +108,8 @@ func (l *Ledger) correct(e, parent *entry, node tree.Node) {
 func (l *Ledger) Start(id tree.ID) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if e := l.live(id); e != nil && !e.started && !e.settled {
-		e.started = true
+	if e := l.live(id); e != nil && (!e.started || e.restarts) && !e.settled {
+		e.started, e.restarts = true, false
 		if e.needed && e.node.Kind == tree.Test {
 			l.announce(e)
 			l.emit(Event{Kind: StartedEvent, ID: id})
@@ -157,6 +165,7 @@ func (l *Ledger) End(unfinished Result) Summary {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if !l.ended {
+		l.reopen(l.root)
 		l.abandon(l.root, unfinished)
 		l.release(l.root)
 		l.ended = true
@@ -196,17 +205,23 @@ func (l *Ledger) settle(e *entry, result Result) {
 	l.announce(e)
 	l.write(e, e.output.tail())
 	e.settled, e.outcome = true, result.Outcome
+	e.retried = result.Outcome.Bad() && e.node.Kind == tree.Test && e.unit().retries
+	result.Attempt, result.Retried = e.attempt, e.retried
+	e.parent.badChild = e.parent.badChild || result.Outcome.Bad()
+	if !e.retried {
+		l.count(e)
+	}
+	l.emit(Event{Kind: ResultEvent, ID: e.node.ID, Result: result})
+}
+
+func (l *Ledger) count(e *entry) {
 	if e.node.Kind == tree.Test {
-		l.summary.Counts[result.Outcome]++
+		l.summary.Counts[e.outcome]++
 	}
 	if e.selected {
 		l.summary.Selected++
 	}
-	if result.Outcome.Bad() {
-		l.summary.OK = false
-		e.parent.badChild = true
-	}
-	l.emit(Event{Kind: ResultEvent, ID: e.node.ID, Result: result})
+	l.summary.OK = l.summary.OK && !e.outcome.Bad()
 }
 
 func (e *entry) hold(result Result) {

@@ -84,7 +84,7 @@ func TestAnyStreamLeavesEachSelectedTestOneOutcome(t *testing.T) {
 		saidPassed := map[tree.ID]bool{}
 		step := func() {
 			node := rapid.SampledFrom(w.nodes[1:]).Draw(t, "node")
-			switch rapid.IntRange(0, 9).Draw(t, "step") {
+			switch rapid.IntRange(0, 11).Draw(t, "step") {
 			case 0, 1:
 				ledger.Register(node)
 			case 2:
@@ -104,6 +104,10 @@ func TestAnyStreamLeavesEachSelectedTestOneOutcome(t *testing.T) {
 				ledger.Abandon(node.ID, results.Result{Outcome: results.Errored})
 			case 9:
 				ledger.Release(node.ID)
+			case 10:
+				ledger.AllowRetry(node.ID)
+			case 11:
+				ledger.Retry(node.ID)
 			}
 		}
 		for range rapid.IntRange(0, 40).Draw(t, "steps") {
@@ -160,7 +164,7 @@ func checkStream(t *rapid.T, events []results.Event, summary results.Summary) ma
 		if (e.Kind == results.EndEvent) != (i == len(events)-1) {
 			t.Fatalf("event %d of %d is %s", i+1, len(events), e.Kind)
 		}
-		if e.Kind != results.ResultEvent && e.Kind != results.RemovedEvent {
+		if e.Kind != results.ResultEvent && e.Kind != results.RemovedEvent || e.Result.Retried {
 			continue
 		}
 		if _, again := ends[e.ID]; again {

@@ -54,13 +54,17 @@ type wireFailure struct {
 }
 
 type wireEvent struct {
-	Event    EventKind     `json:"event"`
-	ID       tree.ID       `json:"id,omitempty"`
-	Text     string        `json:"text,omitempty"`
-	Outcome  Outcome       `json:"outcome,omitempty"`
-	MS       *float64      `json:"ms,omitempty"`
-	Failures []wireFailure `json:"failures,omitempty"`
-	Counts   Counts        `json:"counts,omitzero"`
+	Event      EventKind     `json:"event"`
+	ID         tree.ID       `json:"id,omitempty"`
+	Text       string        `json:"text,omitempty"`
+	Outcome    Outcome       `json:"outcome,omitempty"`
+	MS         *float64      `json:"ms,omitempty"`
+	Failures   []wireFailure `json:"failures,omitempty"`
+	Screenshot string        `json:"screenshot,omitempty"`
+	Attempt    int           `json:"attempt,omitempty"`
+	Retried    bool          `json:"retried,omitempty"`
+	Flaky      bool          `json:"flaky,omitempty"`
+	Counts     Counts        `json:"counts,omitzero"`
 }
 
 // Node returns a node, ready for encoding/json.
@@ -82,6 +86,10 @@ func (w Wire) Event(e Event) any {
 	event := wireEvent{Event: e.Kind, ID: e.ID, Text: e.Text, Outcome: e.Result.Outcome, Counts: e.Counts}
 	if e.Kind == ResultEvent {
 		event.MS = new(float64(e.Result.Duration.Microseconds()) / 1000)
+		event.Screenshot, event.Retried, event.Flaky = e.Result.Screenshot, e.Result.Retried, e.Result.Flaky()
+		if e.Result.Retried || e.Result.Attempt > 0 {
+			event.Attempt = e.Result.Attempt + 1
+		}
 	}
 	for _, failure := range e.Result.Failures {
 		event.Failures = append(event.Failures, w.failure(failure))

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -83,6 +84,19 @@ func (s *Set) Has(path string) bool {
 	return ok
 }
 
+// HasBelow reports whether any stamped path is inside the folder.
+func (s *Set) HasBelow(dir string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	prefix := dir + string(os.PathSeparator)
+	for path := range s.states {
+		if strings.HasPrefix(path, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
 // Fresh reports whether every path is as it was stamped. It asks the disk, not a watcher, which may be behind.
 func (s *Set) Fresh() bool {
 	s.mu.Lock()
@@ -90,17 +104,33 @@ func (s *Set) Fresh() bool {
 	if s.doubted {
 		return false
 	}
-	for path, was := range s.states {
-		now := s.read(path, was.summed)
-		if !now.equal(was) {
+	for path := range s.states {
+		if s.changed(path) {
 			return false
-		}
-		if now.summed {
-			now.summed = now.info.IsDir() || recent(now.info)
-			s.states[path] = now
 		}
 	}
 	return true
+}
+
+// Changed reports whether a path is stamped, and may no longer be as it was.
+func (s *Set) Changed(path string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_, stamped := s.states[path]
+	return stamped && (s.doubted || s.changed(path))
+}
+
+func (s *Set) changed(path string) bool {
+	was := s.states[path]
+	now := s.read(path, was.summed)
+	if !now.equal(was) {
+		return true
+	}
+	if now.summed {
+		now.summed = now.info.IsDir() || recent(now.info)
+		s.states[path] = now
+	}
+	return false
 }
 
 func (s *Set) add(path string) (st state, added bool) {

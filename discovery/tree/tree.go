@@ -76,6 +76,20 @@ func (t *Tree) Below(id ID) []Node {
 	return nodes
 }
 
+// Units returns the nodes that are built and run as one.
+func (t *Tree) Units() []Node {
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	var units []Node
+	t.walk(Root, func(e *entry) bool {
+		if e.node.Unit != nil {
+			units = append(units, e.node)
+		}
+		return e.node.Unit == nil
+	})
+	return units
+}
+
 // Lineage returns a node's ancestors, outermost first, and then the node. It is empty for an unknown id.
 func (t *Tree) Lineage(id ID) []Node {
 	t.mu.RLock()

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
@@ -27,6 +29,8 @@ type Options struct {
 	Headed     bool
 	// Offline confines pages to loopback.
 	Offline bool
+	// DevTools opens them beside each tab of a headed browser. Debuggable opens a debugging port on loopback.
+	DevTools, Debuggable bool
 	// Flags are a project's own launch flags.
 	Flags []string
 	// LoopbackDomain is a domain whose hosts the browser must look for at 127.0.0.1 alone.
@@ -42,9 +46,10 @@ type Browser struct {
 	// Path is its executable.
 	Path string
 
-	conn   *conn
-	kill   context.CancelFunc
-	exited chan struct{}
+	profile string
+	conn    *conn
+	kill    context.CancelFunc
+	exited  chan struct{}
 }
 
 // Launch starts a browser that keeps its profile and temporary files in dir. The context limits only the start.
@@ -55,7 +60,7 @@ func Launch(ctx context.Context, dir string, options Options) (*Browser, error) 
 		return nil, err
 	}
 	life, kill := context.WithCancel(context.WithoutCancel(ctx))
-	b := &Browser{Path: path, kill: kill, exited: make(chan struct{})}
+	b := &Browser{Path: path, profile: filepath.Join(dir, "profile"), kill: kill, exited: make(chan struct{})}
 	var log lastBytes
 	if err := b.start(life, dir, options, &log); err != nil {
 		kill()
@@ -97,7 +102,7 @@ func (b *Browser) start(life context.Context, dir string, options Options, log *
 	defer eventsIn.Close()
 	pipe := chromedp.NewPipeConn(eventsOut, commandsIn)
 
-	cmd := process.Command(life, b.Path, options.flags(filepath.Join(dir, "profile"), os.Geteuid() == 0)...)
+	cmd := process.Command(life, b.Path, options.flags(b.profile, os.Geteuid() == 0)...)
 	cmd.Env = append(os.Environ(), "TMPDIR="+dir)
 	if runtime.GOOS == "linux" && len(dir) > longestTempDir && !isHeadlessShell(b.Path) {
 		cmd.Dir, cmd.Env = dir, append(cmd.Env, "TMPDIR=.")
@@ -117,6 +122,24 @@ func (b *Browser) start(life context.Context, dir string, options Options, log *
 		b.conn.close()
 	}()
 	return nil
+}
+
+// DebuggingPort returns the port of a browser that was started as debuggable.
+func (b *Browser) DebuggingPort(ctx context.Context) (int, error) {
+	// Chromium picks the port on another thread, and tells it in no other way than by this file.
+	for tick := time.NewTicker(10 * time.Millisecond); ; {
+		active, _ := os.ReadFile(filepath.Join(b.profile, "DevToolsActivePort"))
+		if port, _, whole := strings.Cut(string(active), "\n"); whole {
+			return strconv.Atoi(strings.TrimSpace(port))
+		}
+		select {
+		case <-tick.C:
+		case <-b.conn.lost:
+			return 0, ErrLost
+		case <-ctx.Done():
+			return 0, fmt.Errorf("waiting for the browser's debugging port: %w", context.Cause(ctx))
+		}
+	}
 }
 
 // Lost reports whether the browser has gone.

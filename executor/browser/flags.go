@@ -26,6 +26,12 @@ func (o Options) flags(profile string, asRoot bool) []string {
 		// With no screen, drawing through an emulated GPU only costs time. WebGL stays.
 		flags = append(flags, "--headless", "--disable-gpu-compositing")
 	}
+	if o.DevTools {
+		flags = append(flags, "--auto-open-devtools-for-tabs")
+	}
+	if o.Debuggable {
+		flags = append(flags, "--remote-debugging-port=0")
+	}
 	if o.Offline {
 		flags = append(flags, "--no-proxy-server", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp")
 	}

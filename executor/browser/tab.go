@@ -157,6 +157,12 @@ func (t *Tab) Spoiled() bool {
 	return t.popups.Load() || t.inbox.broken()
 }
 
+// Screenshot returns a PNG of what the tab shows. A page that is stuck in a loop gives none.
+func (t *Tab) Screenshot(ctx context.Context) ([]byte, error) {
+	result, err := call(ctx, t.page, page.CaptureScreenshot, page.CaptureScreenshotParams{OptimizeForSpeed: new(true)})
+	return result.Data, err
+}
+
 // StartProfile begins to sample the page's calls.
 func (t *Tab) StartProfile(ctx context.Context) error {
 	if err := t.page.post(ctx, profiler.CommandEnable, cdp.Empty{}); err != nil {

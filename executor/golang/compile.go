@@ -23,10 +23,7 @@ import (
 // compile builds a package's test binary, and meanwhile asks `go` for all else that the program needs.
 func (t *Toolchain) compile(ctx context.Context, job executor.Job) (executor.Program, error) {
 	dir := job.Units[0].Unit.Path
-	from, target := dir, "."
-	if !discovery.Within(job.Project.Dir, dir) {
-		from, target = job.Project.Dir, dir // a dependency is built with its user's versions
-	}
+	from, target := buildTarget(job)
 	var (
 		module    *wasm.Module
 		installed installation
@@ -57,6 +54,15 @@ func (t *Toolchain) compile(ctx context.Context, job executor.Job) (executor.Pro
 	p := newProgram(module, support, filepath.Base(dir)+".test", dir, installed, job.Project)
 	p.inputs = inputs
 	return p, nil
+}
+
+// buildTarget returns where to run `go`, and how to name the job's package there.
+func buildTarget(job executor.Job) (from, target string) {
+	dir := job.Units[0].Unit.Path
+	if discovery.Within(job.Project.Dir, dir) {
+		return dir, "."
+	}
+	return job.Project.Dir, dir // a dependency is built with its user's versions
 }
 
 func buildTests(ctx context.Context, job executor.Job, dir, target string) (*wasm.Module, error) {

@@ -66,7 +66,7 @@ func (p *program) relay(ctx context.Context, page *executor.Page, command execut
 			_ = write(2, "footlight: "+text+"\n") // the program's next write meets the same error
 		}
 	}
-	if err := p.start(ctx, page, invocation{command, warn}); err != nil {
+	if err := p.start(ctx, page, invocation{Command: command, warn: warn}); err != nil {
 		return 0, err
 	}
 	for {

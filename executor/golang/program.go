@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"footlight/discovery"
 	"footlight/discovery/project"
 	"footlight/discovery/wasm"
 	"footlight/executor"
@@ -71,6 +72,8 @@ type invocation struct {
 	executor.Command
 	// warn is told what the program was not given.
 	warn func(string)
+	// attempt is nil outside a run of tests.
+	attempt *executor.Attempt
 }
 
 // start runs the program in a loaded page.
@@ -88,7 +91,17 @@ func (p *program) start(ctx context.Context, page *executor.Page, run invocation
 		run.warn(leftOut)
 	}
 
-	files := filebridge.New(p.roots(temp, run.Args), p.dir, run.Stdin, func(refusal *host.Refusal) { run.warn("refused " + refusal.Error()) })
+	files := filebridge.New(p.roots(temp, run.Args), p.dir, run.Stdin, func(path string, access host.Access, refusal error) {
+		switch {
+		case refusal != nil:
+			run.warn("refused " + refusal.Error())
+		case run.attempt == nil || discovery.Within(temp, path):
+		case access == host.Write:
+			run.attempt.Writing(path)
+		default:
+			run.attempt.Reading(path)
+		}
+	})
 	page.Defer(files.Close)
 	filesURL := host.Reserved + rand.Text()
 	routes := p.routes(page)
@@ -98,8 +111,8 @@ func (p *program) start(ctx context.Context, page *executor.Page, run invocation
 	page.Begin("")
 	return page.Send(ctx, "start", map[string]any{
 		"url": p.url, "argv": argv, "env": env, "dir": filepath.ToSlash(p.dir), "files": filesURL,
-		"inProcessHTTP": p.inProcessHTTP(env),
-		"pid":           os.Getpid(), "ppid": os.Getppid(), "uid": os.Getuid(), "gid": os.Getgid(),
+		"inProcessHTTP": p.inProcessHTTP(env), "pauseAtFailures": run.attempt != nil && run.attempt.Photographs(),
+		"pid": os.Getpid(), "ppid": os.Getppid(), "uid": os.Getuid(), "gid": os.Getgid(),
 	})
 }
 

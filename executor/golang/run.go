@@ -23,13 +23,18 @@ func (p *program) Run(ctx context.Context, attempt *executor.Attempt) error {
 		flags = append(flags, "-test.parallel=1")
 	}
 	command := executor.Command{Path: p.name, Args: append(flags, args...)}
-	if err := p.start(ctx, attempt.Page, invocation{command, attempt.Notice}); err != nil {
+	if err := p.start(ctx, attempt.Page, invocation{command, attempt.Notice, attempt}); err != nil {
 		return err
 	}
 
 	t := newTranslator(attempt, next, newSources(p.dir, p.installed))
 	for {
 		message, err := attempt.Next(ctx)
+		if err == nil && message.Kind == "failing" {
+			if err = t.photograph(ctx, message); err == nil {
+				continue
+			}
+		}
 		var r report
 		if err == nil {
 			r, err = p.readReport(message)
@@ -48,6 +53,16 @@ func (p *program) Run(ctx context.Context, attempt *executor.Attempt) error {
 			return t.excess
 		}
 	}
+}
+
+// photograph answers a page that has paused after a test's verdict.
+func (t *translator) photograph(ctx context.Context, pause executor.Message) error {
+	if len(t.decided) > 0 {
+		if failed := t.decided[len(t.decided)-1]; !failed.badChild {
+			t.attempt.Photograph(ctx, failed.node.ID)
+		}
+	}
+	return t.attempt.Page.Reply(ctx, pause, nil)
 }
 
 // goroutines asks a program that has timed out for its stacks. One that is looping or sleeping gives none.

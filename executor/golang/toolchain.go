@@ -57,6 +57,24 @@ func (t *Toolchain) adopt(ctx context.Context, settings *project.Project, module
 	return p, nil
 }
 
+// IsSource reports whether a file is Go.
+func (t *Toolchain) IsSource(path string) bool {
+	return filepath.Ext(path) == ".go"
+}
+
+// Trace asks `go` for a package's inputs.
+func (t *Toolchain) Trace(ctx context.Context, job executor.Job) ([]string, error) {
+	if unit := job.Units[0].Unit; unit.Output {
+		return []string{unit.Path}, nil
+	}
+	from, target := buildTarget(job)
+	installed, err := t.installations.find(ctx, job.Project, from)
+	if err != nil {
+		return nil, err
+	}
+	return listInputs(ctx, job.Project, from, target, installed)
+}
+
 // Check reports which Go would build the tests.
 func (t *Toolchain) Check(ctx context.Context) executor.Check {
 	installed, err := t.installations.find(ctx, &project.Project{}, ".")

@@ -24,6 +24,8 @@ type asset struct {
 	version string
 	// path is the file that it is, unchanged. It is empty for what was generated.
 	path string
+	// inputs are the files that it was made from when a page asked for it.
+	inputs []string
 	// sourceMap returns nil if there is none.
 	sourceMap func() *sourcemap.Map
 }

@@ -37,6 +37,7 @@ func (p *program) harness() string {
 	page := p.site.page
 	configuration := map[string]any{
 		"options": struct{}{}, "selfStarting": p.frameworkURL == "", "ignoreUncaught": page.IgnoreUncaught, "karma": page.Karma,
+		"debug":                     p.debug,
 		"frameworkJudgesRejections": page.FrameworkJudgesRejections,
 	}
 	if page.Framework.Options != nil {

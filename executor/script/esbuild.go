@@ -11,6 +11,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/evanw/esbuild/pkg/api"
+	"go.lsp.dev/uri"
 
 	"footlight/discovery/project"
 	"footlight/discovery/tree"
@@ -36,6 +37,10 @@ func (s *site) buildOptions() api.BuildOptions {
 		Inject:    settings.Inject, MainFields: settings.MainFields, ResolveExtensions: settings.Extensions,
 		NodePaths: settings.Modules, Tsconfig: settings.Tsconfig,
 		JSXFactory: settings.JSXFactory, JSXFragment: settings.JSXFragment, JSXImportSource: settings.JSXImportSource,
+	}
+	if s.debug {
+		options.Sourcemap, options.SourcesContent = api.SourceMapInlineAndExternal, api.SourcesContentInclude
+		options.SourceRoot = uri.File(filepath.Join(s.project.Dir, outputDir)).String() + "/"
 	}
 	maps.Copy(options.Define, settings.Define)
 	if len(settings.Conditions) > 0 {

@@ -17,6 +17,7 @@ type program struct {
 	files   []project.File
 	bundle  *bundle
 	offline bool
+	debug   bool
 	// broken has the test files of a shared page that were left out of the bundle, and why.
 	broken map[string][]results.Failure
 
@@ -35,7 +36,7 @@ type program struct {
 }
 
 func newProgram(s *site, job executor.Job, files []project.File, bundled *bundle, broken map[string][]results.Failure) (executor.Program, error) {
-	p := &program{site: s, files: files, bundle: bundled, offline: job.Offline, broken: broken, fixed: map[string]*asset{}, inputs: []string{}}
+	p := &program{site: s, files: files, bundle: bundled, offline: job.Offline, debug: job.Debug, broken: broken, fixed: map[string]*asset{}, inputs: []string{}}
 	if bundled != nil {
 		p.inputs, p.links = bundled.inputs, s.linksAmong(bundledPaths(files))
 	}
@@ -99,9 +100,13 @@ func (p *program) Size() int {
 	return p.bundle.size
 }
 
+func (p *program) serve(page *executor.Page, attempt *executor.Attempt) {
+	page.Serve(server{p, []byte(page.Script(string(p.site.page.Framework.Name))), attempt})
+}
+
 // Load has the page load the framework and its bridge.
 func (p *program) Load(ctx context.Context, page *executor.Page) error {
-	page.Serve(server{p, []byte(page.Script(string(p.site.page.Framework.Name)))})
+	p.serve(page, nil)
 	head, _ := p.document()
 	return page.Open(ctx, executor.Document{Path: p.site.documentPath(), Head: head, Headers: p.site.page.Headers})
 }

@@ -59,6 +59,7 @@ func (p *program) Run(ctx context.Context, attempt *executor.Attempt) error {
 	for _, notice := range p.site.page.Notices {
 		attempt.Notice(notice)
 	}
+	p.serve(attempt.Page, attempt)
 	_, rest := p.document()
 	attempt.Page.Begin(p.site.resolveInlineModules(ctx, rest))
 
@@ -93,6 +94,13 @@ func (s *session) listen(ctx context.Context) error {
 			err = handle(message, s.stop)
 		case "result":
 			err = handle(message, s.result)
+		case "failing":
+			err = handle(message, func(report progress) error {
+				if node, err := s.node(report.Node); err == nil {
+					s.attempt.Photograph(ctx, node.ID)
+				}
+				return s.attempt.Page.Reply(ctx, message, nil)
+			})
 		case "error":
 			err = handle(message, s.uncaught)
 		case "console":
@@ -140,11 +148,13 @@ type planRequest struct {
 
 type planReply struct {
 	Run []int `json:"run"`
+	// Photographs asks the bridge to call "failing" and wait, when a test has failed and before its page is tidied.
+	Photographs bool `json:"photographs"`
 }
 
 // plan merges what the framework has registered with the tree, and picks the tests to run.
 func (s *session) plan(request planRequest) planReply {
-	reply := planReply{Run: []int{}}
+	reply := planReply{Run: []int{}, Photographs: s.attempt.Photographs()}
 	s.planned = true
 	s.noteLoading()
 	for _, registered := range request.Nodes {

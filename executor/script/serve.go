@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"footlight/discovery/project"
+	"footlight/executor"
 	"footlight/executor/host"
 )
 
@@ -20,6 +21,8 @@ import (
 type server struct {
 	*program
 	bridge []byte
+	// attempt is nil until the page runs.
+	attempt *executor.Attempt
 }
 
 func (s server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -47,6 +50,9 @@ func (s server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	for _, file := range s.site.filesAt(path.Clean("/" + name)) {
+		if s.attempt != nil {
+			s.attempt.Reading(file) // also if it is missing, since it may appear
+		}
 		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() && s.site.mayServe(file) {
 			s.serveFile(w, r, file)
 			return
@@ -104,6 +110,11 @@ func (s server) serveFile(w http.ResponseWriter, r *http.Request, file string) {
 	if err != nil {
 		// As a throw, the page reports it where it matters, with its text.
 		script = newAsset(".js", []byte("throw new SyntaxError("+quote(err.Error())+")"))
+	}
+	for _, input := range script.inputs {
+		if s.attempt != nil {
+			s.attempt.Reading(input)
+		}
 	}
 	s.served.Store(r.URL.EscapedPath(), script)
 	w.Header().Set("Content-Type", host.JavaScript)

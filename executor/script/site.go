@@ -25,8 +25,10 @@ type site struct {
 	page    *project.Page
 	// actualDir is the project's folder without links, as esbuild spells it.
 	actualDir string
-	loaders   map[string]api.Loader
-	roots     *host.Roots
+	// debug puts the source maps, with the sources, into what is served.
+	debug   bool
+	loaders map[string]api.Loader
+	roots   *host.Roots
 	// granted has the files and packages outside the mounts that the project's own code or config refers to.
 	granted sync.Map
 	// assets has the files that were read or compiled for a page, for as long as they are fresh.
@@ -38,8 +40,8 @@ type cachedAsset struct {
 	inputs *stamp.Set
 }
 
-func newSite(settings project.Project) *site {
-	s := &site{project: settings, page: settings.Page, actualDir: settings.Dir, loaders: loadersOf(settings.Page.Bundling)}
+func newSite(settings project.Project, debug bool) *site {
+	s := &site{project: settings, debug: debug, page: settings.Page, actualDir: settings.Dir, loaders: loadersOf(settings.Page.Bundling)}
 	if actual, err := filepath.EvalSymlinks(settings.Dir); err == nil {
 		s.actualDir = actual
 	}
@@ -123,6 +125,7 @@ func (s *site) cached(key string, create func(inputs *stamp.Set) (*asset, error)
 	inputs := stamp.New()
 	made, err := create(inputs)
 	if err == nil {
+		made.inputs = inputs.Paths()
 		s.assets.Store(key, cachedAsset{made, inputs})
 	}
 	return made, err

@@ -29,10 +29,13 @@ func NewToolchain() *Toolchain {
 func (t *Toolchain) site(job executor.Job) *site {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if job.Debug {
+		return newSite(*job.Project, true)
+	}
 	key := weak.Make(job.Project)
 	if t.sites[key] == nil {
 		maps.DeleteFunc(t.sites, func(old weak.Pointer[project.Project], _ *site) bool { return old.Value() == nil })
-		t.sites[key] = newSite(*job.Project)
+		t.sites[key] = newSite(*job.Project, false)
 	}
 	return t.sites[key]
 }
@@ -81,6 +84,11 @@ func (t *Toolchain) BuildAll(ctx context.Context, jobs []executor.Job) []executo
 		}
 	}
 	return programs
+}
+
+// IsSource reports whether a file is JavaScript or TypeScript.
+func (t *Toolchain) IsSource(path string) bool {
+	return isScript(path)
 }
 
 // pageFiles returns all that a job's page loads after the framework.

@@ -23,10 +23,12 @@ interface Start extends Identity {
   env: Record<string, string>;
   dir: string;
   files: string;
+  pauseAtFailures: boolean;
 }
 
 const channel = pageChannel();
 const encode = btoa.bind(window);
+const failureMark = new TextEncoder().encode("\x16--- FAIL: ");
 const later = queueMicrotask.bind(window);
 const pageLoaded = new Promise((resolve) => {
   addEventListener("load", resolve);
@@ -69,8 +71,14 @@ async function start(options: Start): Promise<void> {
   }
   const { go, instance } = program;
   await pageLoaded;
+  let pauses = 0;
   const files = new FileLine(options.files);
-  const node = nodeGlobals(files, options.dir, options, write);
+  const node = nodeGlobals(files, options.dir, options, write, (bytes) => {
+    // Nothing else waits on a test's own goroutine as it prints its verdict, so the host can take its picture here.
+    if (!options.pauseAtFailures || !failureMark.every((byte, i) => bytes[i] === byte)) return undefined;
+    pauses++;
+    return channel.call("failing").finally(() => pauses--);
+  });
   Object.assign(globalThis, node.globals);
   go.argv = options.argv;
   go.env = options.env;
@@ -80,7 +88,7 @@ async function start(options: Start): Promise<void> {
   onUncaught(channel, (reason, isRejection) => {
     channel.send("uncaught", `${isRejection ? "unhandled rejection" : "uncaught exception"}: ${channel.inspect(reason)}`);
   });
-  supervise(go, instance, (callbacks) => files.busy || callbacks > node.fileCalls());
+  supervise(go, instance, (callbacks) => files.busy || pauses > 0 || callbacks > node.fileCalls());
 }
 
 /** Runs the program, and reports the two ways in which it can stop without exiting. */

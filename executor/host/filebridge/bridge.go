@@ -27,7 +27,7 @@ const maxTransfer = 8 << 20
 type Bridge struct {
 	roots   *host.Roots
 	stdin   io.Reader
-	refused func(*host.Refusal)
+	observe Observer
 
 	mu     sync.Mutex
 	dir    string
@@ -36,13 +36,16 @@ type Bridge struct {
 	closed bool
 }
 
-// New opens a bridge in a working folder. Stdin may be nil; refused is told of each path that is kept from the page.
-func New(roots *host.Roots, dir string, stdin io.Reader, refused func(*host.Refusal)) *Bridge {
+// Observer is told of each path before the page uses it, and of the refusal if it may not.
+type Observer func(path string, access host.Access, refusal error)
+
+// New opens a bridge in a working folder. Stdin may be nil.
+func New(roots *host.Roots, dir string, stdin io.Reader, observe Observer) *Bridge {
 	const lastStandardFD = 2
 	if stdin == nil {
 		stdin = bytes.NewReader(nil)
 	}
-	return &Bridge{roots: roots, dir: dir, stdin: stdin, refused: refused, files: map[int]*os.File{}, lastFD: lastStandardFD}
+	return &Bridge{roots: roots, dir: dir, stdin: stdin, observe: observe, files: map[int]*os.File{}, lastFD: lastStandardFD}
 }
 
 // Close closes the files that the program left open, and refuses later calls.
@@ -129,7 +132,7 @@ func (b *Bridge) answer(call *request) []byte {
 		response = reply{ID: call.ID, Code: errorCode(err)}
 	}
 	if refusal, ok := errors.AsType[*host.Refusal](err); ok {
-		b.refused(refusal)
+		b.observe(refusal.Path, host.Look, refusal)
 	}
 	header, _ := json.Marshal(response) // numbers and strings always marshal
 	return append(append(header, '\n'), data...)
@@ -146,7 +149,11 @@ func (b *Bridge) path(call *request, index int, access host.Access, follow bool)
 	} else if !filepath.IsAbs(name) {
 		name = b.dir + string(filepath.Separator) + name
 	}
-	return name, b.roots.Check(name, access, follow)
+	err := b.roots.Check(name, access, follow)
+	if err == nil {
+		b.observe(filepath.Clean(name), access, nil)
+	}
+	return name, err
 }
 
 func (r *request) number(index int) int64 {

@@ -37,7 +37,7 @@ func FuzzCall(f *testing.F) {
 		if err != nil {
 			return
 		}
-		bridge := New(roots, dir, nil, func(*host.Refusal) {})
+		bridge := New(roots, dir, nil, func(string, host.Access, error) {})
 		defer bridge.Close()
 		bridge.answer(&request{Call: "open", Paths: []string{"a.txt"}, Numbers: []*float64{new(float64)}})
 		header, _, _ := bytes.Cut(bridge.answer(call), []byte("\n"))

@@ -9,6 +9,9 @@ export interface Identity {
   inProcessHTTP: boolean;
 }
 
+type WriteStream = (fd: number, bytes: Uint8Array) => void;
+/** Says for how long a write to a stream blocks, if it does. */
+type PauseAfter = (bytes: Uint8Array) => Promise<unknown> | undefined;
 type Callback = (error: Error | null, value?: unknown) => void;
 
 interface Status {
@@ -32,7 +35,7 @@ const failure = (code: string) => Object.assign(new Error(code), { code });
 const withMethods = (status: Status) => ({ ...status, isDirectory: () => (status.mode & typeBits) === directory });
 const streamStatus = { dev: 0, ino: 0, mode: pipe, nlink: 1, uid: 0, gid: 0, rdev: 0, size: 0, blksize: 0, blocks: 0, atimeMs: 0, mtimeMs: 0, ctimeMs: 0 };
 
-function fileSystem(line: FileLine, writeStream: (fd: number, bytes: Uint8Array) => void) {
+function fileSystem(line: FileLine, writeStream: WriteStream, pauseAfter: PauseAfter) {
   const ask = (call: Call, callback: Callback, convert: (value: never, data: Uint8Array) => unknown = (value) => value, data?: Uint8Array) => {
     const done = ({ code, value }: Reply, answer: Uint8Array) => {
       if (code) callback(failure(code));
@@ -75,7 +78,9 @@ function fileSystem(line: FileLine, writeStream: (fd: number, bytes: Uint8Array)
     write(fd: number, buffer: Uint8Array, offset: number, length: number, position: number | null, callback: Callback) {
       if (fd === 1 || fd === 2) {
         writeStream(fd, buffer.subarray(offset, offset + length));
-        callback(null, length);
+        const pause = pauseAfter(buffer);
+        if (pause) void pause.then(() => callback(null, length));
+        else callback(null, length);
         return;
       }
       // Go writes the rest after a short write.
@@ -105,7 +110,7 @@ function fileSystem(line: FileLine, writeStream: (fd: number, bytes: Uint8Array)
   return fs;
 }
 
-export function nodeGlobals(line: FileLine, dir: string, identity: Identity, writeStream: (fd: number, bytes: Uint8Array) => void) {
+export function nodeGlobals(line: FileLine, dir: string, identity: Identity, writeStream: WriteStream, pauseAfter: PauseAfter) {
   let mask = 0o022;
   const process = {
     // Package net/http leaves fetch alone when it believes that it runs in Node.
@@ -134,7 +139,7 @@ export function nodeGlobals(line: FileLine, dir: string, identity: Identity, wri
 
   // Go makes one callback for each file call, and lets go of it afterwards.
   let fileCalls = 0;
-  const fs = fileSystem(line, writeStream);
+  const fs = fileSystem(line, writeStream, pauseAfter);
   for (const [name, member] of Object.entries(fs)) {
     if (typeof member !== "function" || name === "writeSync") continue;
     fs[name] = (...args: unknown[]) => {
