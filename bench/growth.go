@@ -45,7 +45,7 @@ func (g growth) measure(ctx context.Context, l *lab) (figures, error) {
 		if err != nil {
 			return figures{}, err
 		}
-		took, _, err := l.program("Footlight", dir, countsAndLines, l.footlight, "run", "--json", g.file).repeat(ctx, l.rounds, g.want(size))
+		took, _, err := l.program("Footlight", dir, countsAndLines, l.footlight, "run", "--json", "--timeout", "10m", g.file).repeat(ctx, l.rounds, g.want(size))
 		if err != nil {
 			return figures{}, err
 		}
