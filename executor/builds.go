@@ -169,6 +169,6 @@ func (b *builds) isInput(job Job, path string) bool {
 }
 
 func (j Job) same(other Job) bool {
-	return j.Project == other.Project &&
+	return j.Project == other.Project && j.Coverage == other.Coverage &&
 		slices.EqualFunc(j.InPage, other.InPage, func(a, b tree.Node) bool { return *a.Unit == *b.Unit })
 }

@@ -80,7 +80,7 @@ func (r *run) perform(ctx context.Context, job Job, program Program, reads *stam
 
 func (r *run) attempt(ctx context.Context, program Program, attempt *Attempt) error {
 	flags := attempt.Job.Project.BrowserFlags
-	page, err := r.stage.take(ctx, flags, program)
+	page, err := r.pageFor(ctx, attempt.Job, program)
 	if err == nil {
 		err = load(ctx, page, program)
 	}
@@ -99,6 +99,10 @@ func (r *run) attempt(ctx context.Context, program Program, attempt *Attempt) er
 	}
 	attempt.Page, attempt.progress = page, time.Now()
 	err = program.Run(ctx, attempt)
+	if err == nil && attempt.Job.Coverage != nil {
+		page.close()
+		return nil
+	}
 	if err == nil {
 		if r.request.Inspection == nil || !r.request.Inspection.Show {
 			page.finish()

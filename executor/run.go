@@ -10,6 +10,7 @@ import (
 	"footlight/discovery/stamp"
 	"footlight/discovery/tree"
 	"footlight/results"
+	"footlight/results/coverage"
 )
 
 // ErrNoTests is the error of a run in which no selected test came to a result.
@@ -30,6 +31,8 @@ type Request struct {
 	Screenshots string
 	// Inspection, if set, runs the tests where a person can look into them.
 	Inspection *Inspection
+	// Coverage, if set, is given how often each statement of the projects ran.
+	Coverage *coverage.Report
 }
 
 // Summary is what a run came to.
@@ -63,6 +66,8 @@ func (e *Executor) Run(ctx context.Context, t *tree.Tree, request Request, emit 
 	jobs := putFirst(t, e.plan(t, r.ledger), request.First)
 	if request.Inspection != nil {
 		r.inspect(going, jobs)
+	} else if request.Coverage != nil {
+		r.measure(going, t, jobs)
 	} else {
 		r.runJobs(going, jobs)
 	}
@@ -120,7 +125,7 @@ func (r *run) runJobs(ctx context.Context, jobs []Job) {
 	}
 	workers.Wait()
 	// Another launch would only fail too, and might be taken for that of the next run.
-	if r.options.Resident && !errors.As(context.Cause(ctx), new(launchError)) {
+	if jobs[0].Kept && !errors.As(context.Cause(ctx), new(launchError)) {
 		r.expect(jobs[0])
 		if first != nil {
 			r.stage.fill(jobs[0].Project.BrowserFlags, 1)

@@ -8,6 +8,7 @@ import (
 	"footlight/discovery/tree"
 	"footlight/discovery/wasm"
 	"footlight/results"
+	"footlight/results/coverage"
 )
 
 // Toolchain builds one language's tests. It knows nothing of deadlines, recovery, freshness or browsers.
@@ -31,6 +32,8 @@ type Job struct {
 	Offline bool
 	// Debug asks for source maps that a debugger can find.
 	Debug bool
+	// Coverage, if set, asks for a program that counts its statements into the report. Such a program is never kept.
+	Coverage *coverage.Report
 	// TempDir makes a folder that is removed with Footlight, at the latest.
 	TempDir func() (string, error)
 
