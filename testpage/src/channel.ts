@@ -8,6 +8,8 @@ export interface Channel {
   on(kind: string, handle: (body: never) => void): void;
   /** The host's way in. */
   receive(kind: string, body: unknown): void;
+  /** From now on, what is logged reaches the browser's own console too. */
+  echoConsole(): void;
   /** Prints any value for a person. */
   inspect(value: unknown): string;
   /** Whether the tests' own code listens for this kind of uncaught error, and so expects it. */

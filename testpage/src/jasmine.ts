@@ -1,17 +1,20 @@
 // The bridge to Jasmine, from version 2.
 import { type Env, type Jasmine, majorVersion, type Spec } from "./jasmine/api";
 import { boot, configure } from "./jasmine/boot";
+import { Failing } from "./jasmine/failing";
 import { Registry } from "./jasmine/registry";
 import { reporter } from "./jasmine/reporter";
 import { type Bridge, bridge } from "./script/bridge";
 import { failureOf } from "./script/failure";
 import { intercept } from "./script/intercept";
-import { afterPendingTasks } from "./script/natives";
+import { afterPendingTasks, longestTimeout } from "./script/natives";
 
 bridge((page) => {
   boot(page, (jasmine, env) => {
+    const failing = new Failing(page, env);
+    failing.pauseBeforeHooks(jasmine, env, (spec) => registry.brokeOff(spec));
     // The first to be added is the last to run: what a spec leaves behind surfaces while it is still the current one.
-    env.afterEach(yieldToPendingTasks);
+    env.afterEach(yieldToPendingTasks, longestTimeout);
     // Version 2 would run its first spec inside execute, from which the handlers for uncaught errors are taken.
     if (majorVersion(jasmine) === 2) env.beforeAll?.(yieldToPendingTasks);
 
@@ -32,7 +35,7 @@ bridge((page) => {
       select(jasmine, env, registry);
       // Added only now, since a suite may clear the reporters.
       env.addReporter(reporter(page, jasmine, env, registry));
-      forwardStrays(page);
+      forwardStrays(page, failing);
       return page.strays.takeFrom(execute);
     };
     intercept(env, "execute", (proceed, args) => (run ??= start(() => proceed(...args))));
@@ -58,7 +61,8 @@ function select(jasmine: Jasmine, env: Env, registry: Registry): void {
     env.specFilter = specFilter;
   } else {
     // Version 2 has asked its filter already, as each spec was registered.
-    for (const spec of registry.specs.filter((spec) => !isSelected(spec))) {
+    for (const [node, spec] of registry.specs) {
+      if (node.selected) continue;
       if (spec.disable) spec.disable();
       else spec.pend?.();
     }
@@ -66,8 +70,9 @@ function select(jasmine: Jasmine, env: Env, registry: Registry): void {
 }
 
 /** Lets Jasmine fail the running spec or hook with an uncaught error. Between them, its older versions would lose it. */
-function forwardStrays({ strays, report }: Bridge): void {
+function forwardStrays({ strays, report }: Bridge, failing: Failing): void {
   strays.startTests(({ reason, forward }) => {
+    failing.note("failed");
     const { frameworkOnError } = strays;
     // Given the browser's own arguments, this handler keeps the text and drops the stack.
     if (report.current && frameworkOnError) frameworkOnError(reason || failureOf(reason));

@@ -4,6 +4,7 @@ import { Registry } from "./mocha/registry";
 import { Run } from "./mocha/run";
 import { type Bridge, bridge } from "./script/bridge";
 import { intercept } from "./script/intercept";
+import { longestTimeout } from "./script/natives";
 
 bridge((page) => {
   const registry = new Registry(page.plan);
@@ -17,6 +18,9 @@ bridge((page) => {
     run?.surface(error);
     proceed(error);
   });
+
+  // Version 5 does not take 0 for no timeout here.
+  if (page.debug) intercept(Mocha.Runnable.prototype, "timeout", (proceed, args) => (args.length > 0 ? proceed(...args) : longestTimeout));
 
   // With the delay option, the tests may call run() before Mocha listens for it.
   mocha.suite.on("run", () => (released = true));

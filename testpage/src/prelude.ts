@@ -10,11 +10,11 @@ const post = Reflect.get(globalThis, binding) as (payload: string) => void;
 Reflect.deleteProperty(globalThis, binding);
 
 const line = openLine(post);
-captureConsole((text, isError) => {
+const echoConsole = captureConsole((text, isError) => {
   line.send("console", { text, isError });
 });
 if (window === window.top) {
-  const channel: Channel = { ...line, ...watchListeners(), inspect };
+  const channel: Channel = { ...line, ...watchListeners(), inspect, echoConsole };
   Object.defineProperty(globalThis, channelKey, { value: channel });
   // Browsers ignore this in a frame, and in a tab unless its history is empty, as this one's is made to be.
   window.close = () => {};

@@ -9,6 +9,8 @@ export interface Spec {
   id: string;
   disable?(): void;
   pend?(): void;
+  /** Up to version 3. */
+  status?(): string;
 }
 
 export interface FailedExpectation {
@@ -50,6 +52,9 @@ export interface Env extends Definers {
   addReporter(reporter: Reporter): void;
   execute(...args: unknown[]): unknown;
   expect(actual: unknown): { expector: Expector };
+  expectAsync?(actual: unknown): { expector: Expector };
+  fail(reason?: unknown): void;
+  pending(reason?: unknown): void;
   spyOnGlobalErrorsAsync?(body: AnyFunction): Promise<void>;
   /** From version 3.3, in place of those below. */
   configure?(changes: Configuration): void;

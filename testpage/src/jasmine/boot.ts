@@ -26,7 +26,7 @@ export function boot({ selfStarting, strays }: Bridge, connect: (jasmine: Jasmin
 /** From version 7 Jasmine boots itself, and is frozen. This puts a copy that can be changed in front of it. */
 function standIn(jasmine: Jasmine): Jasmine {
   const env = { ...jasmine.getEnv() };
-  for (const name of [...suiteDefiners, ...specDefiners, ...hookDefiners, "expect"] as const) {
+  for (const name of [...suiteDefiners, ...specDefiners, ...hookDefiners, "expect", "expectAsync", "fail", "pending"] as const) {
     Reflect.set(window, name, (...args: unknown[]) => (env[name] as AnyFunction)(...args));
   }
   const changed: Partial<Jasmine> = {

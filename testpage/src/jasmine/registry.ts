@@ -1,5 +1,6 @@
 import type { Bridge } from "../script/bridge";
 import { type AnyFunction, intercept, wrap } from "../script/intercept";
+import { longestTimeout } from "../script/natives";
 import { type PlanNode, root, within } from "../script/plan";
 import { type Env, hookDefiners, type Jasmine, majorVersion, type Spec, specDefiners, suiteDefiners } from "./api";
 
@@ -7,14 +8,14 @@ import { type Env, hookDefiners, type Jasmine, majorVersion, type Spec, specDefi
 export class Registry {
   readonly focused: PlanNode[] = [];
   /** Those that are not in the plan's run must be switched off. */
-  readonly specs: Spec[] = [];
+  readonly specs = new Map<PlanNode, Spec>();
   readonly #bridge: Bridge;
   readonly #jasmine: Jasmine;
   readonly #nodes = new Map<string, PlanNode>();
   readonly #bodyless = new Set<PlanNode>();
   readonly #switchedOff = new Set<PlanNode>();
-  /** Hooks that have begun and not ended well. */
-  readonly #unfinishedHooks = new Set<{ owner?: PlanNode }>();
+  /** Hooks and bodies that have begun and not ended well. */
+  readonly #unfinished = new Set<{ owner?: PlanNode; kind: "hook" | "body" }>();
   #declaring = root;
 
   constructor(bridge: Bridge, jasmine: Jasmine, env: Env) {
@@ -25,7 +26,7 @@ export class Registry {
     for (const definer of hookDefiners) {
       intercept(env, definer, (proceed, [body, timeout]) => {
         const suite = definer.endsWith("All") ? this.#declaring : undefined;
-        proceed(this.#watched(this.#tracked(body), timeout, suite), timeout);
+        proceed(this.#watched(this.#tracked(body, "hook"), timeout, suite), bridge.debug ? longestTimeout : timeout);
       });
     }
   }
@@ -41,7 +42,12 @@ export class Registry {
 
   /** Whether a hook that ran for a spec threw, was rejected or timed out. */
   hasFailedHook(spec: PlanNode): boolean {
-    return [...this.#unfinishedHooks].some(({ owner }) => within(spec, (node) => node === owner));
+    return [...this.#unfinished].some(({ owner, kind }) => kind === "hook" && within(spec, (node) => node === owner));
+  }
+
+  /** Whether the running spec or one of its hooks has not ended well, or Jasmine says that it has failed. */
+  brokeOff(spec: PlanNode): boolean {
+    return this.specs.get(spec)?.status?.() === "failed" || [...this.#unfinished].some(({ owner }) => owner === spec);
   }
 
   #followSuites(env: Env): void {
@@ -78,14 +84,15 @@ export class Registry {
     for (const definer of specDefiners) {
       intercept(env, definer, (proceed, args) => {
         const [name, body, timeout] = args;
-        if (body) args[1] = this.#watched(body, timeout);
+        if (body) args[1] = this.#watched(this.#tracked(body, "body"), timeout);
+        if (body && this.#bridge.debug) args[2] = longestTimeout;
         const spec = proceed(...args);
         // Up to version 4, xit goes through it.
         let node = this.nodeOf(spec);
         if (!node) {
           node = this.#bridge.plan.add(this.#declaring, "test", name);
           this.#nodes.set(spec.id, node);
-          this.specs.push(spec);
+          this.specs.set(node, spec);
         }
         if (definer === "fit") this.focused.push(node);
         if (definer === "xit") this.#switchedOff.add(node);
@@ -106,15 +113,15 @@ export class Registry {
     });
   }
 
-  /** Makes a hook count as unfinished until it ends well, in any of the three ways that it can. */
-  #tracked(hook: unknown): unknown {
-    if (typeof hook !== "function") return hook;
-    return wrap(hook as AnyFunction, (proceed, [done]) => {
-      const attempt = { owner: this.#bridge.report.current };
-      this.#unfinishedHooks.add(attempt);
+  /** Makes a hook or body count as unfinished until it ends well, in any of the three ways that it can. */
+  #tracked(body: unknown, kind: "hook" | "body"): unknown {
+    if (typeof body !== "function") return body;
+    return wrap(body as AnyFunction, (proceed, [done]) => {
+      const attempt = { owner: this.#bridge.report.current, kind };
+      this.#unfinished.add(attempt);
       const finishing = (callback: AnyFunction) =>
         wrap(callback, (call, args: unknown[]) => {
-          if (!(args[0] instanceof Error)) this.#unfinishedHooks.delete(attempt);
+          if (!(args[0] instanceof Error)) this.#unfinished.delete(attempt);
           return call(...args);
         });
       if (done) return proceed(finishing(done as AnyFunction));
@@ -123,7 +130,7 @@ export class Registry {
       if (typeof result?.then === "function") {
         return { then: (resolve: AnyFunction, reject: AnyFunction) => result.then(finishing(resolve), reject) };
       }
-      this.#unfinishedHooks.delete(attempt);
+      this.#unfinished.delete(attempt);
       return result;
     });
   }

@@ -9,7 +9,7 @@ import type { Registry } from "./registry";
 const comparing = ["toBe", "toEqual"];
 
 /** Passes Jasmine's results on. */
-export function reporter({ plan, report }: Bridge, jasmine: Jasmine, env: Env, registry: Registry): Reporter {
+export function reporter({ report }: Bridge, jasmine: Jasmine, env: Env, registry: Registry): Reporter {
   const comparisons = majorVersion(jasmine) >= 6 ? recordComparisons(env) : undefined;
   const failureOf = ({ matcherName = "", message, stack, expected, actual }: FailedExpectation): Failure => {
     const failure = { message, stack: stack ?? undefined };
@@ -50,7 +50,7 @@ export function reporter({ plan, report }: Bridge, jasmine: Jasmine, env: Env, r
     jasmineDone(result?: Result) {
       endSuite(root, result);
       const { stopOnSpecFailure, failFast } = env.configuration?.() ?? {};
-      if (stopOnSpecFailure || failFast) for (const spec of report.unreported(plan)) report.conclude(spec, "skipped");
+      if (stopOnSpecFailure || failFast) for (const spec of report.unreported()) report.conclude(spec, "skipped");
       report.finish(result?.order?.random ? result.order.seed : undefined);
     },
   };

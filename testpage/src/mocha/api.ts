@@ -42,6 +42,7 @@ export interface Runner {
   run(): Runner;
   runSuite(suite: Suite, done: () => void): void;
   runTests(suite: Suite, done: () => void): void;
+  hook(name: string, done: (...args: unknown[]) => void): void;
   hookUp(name: string, done: (...args: unknown[]) => void): void;
 }
 

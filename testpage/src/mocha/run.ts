@@ -38,6 +38,12 @@ export class Run {
     intercept(runner, "hookUp", (proceed, [name, done]) => {
       proceed(name, (...args) => this.#scheduler.inNextTask(() => done(...args)));
     });
+    // Mocha goes through this after each failure, even where there are no hooks to tidy up.
+    intercept(runner, "hook", (proceed, args) => {
+      const picture = bridge.report.hasFailed ? bridge.report.photograph() : undefined;
+      if (picture) void picture.then(() => proceed(...args));
+      else proceed(...args);
+    });
     this.#followRunnables();
     this.#followVerdicts();
   }
@@ -57,9 +63,9 @@ export class Run {
 
   /** Accounts for the tests that Mocha has passed over. */
   end(): void {
-    const { plan, report } = this.#bridge;
+    const { report } = this.#bridge;
     report.leave();
-    for (const test of report.unreported(plan)) {
+    for (const test of report.unreported()) {
       const hook = [...this.#failedHooks].find(([suite]) => within(test, (node) => node === suite))?.[1];
       if (hook) {
         report.fail(test, "errored", { message: `Not run, because of the failed ${hook.title}` });

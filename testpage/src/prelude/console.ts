@@ -1,7 +1,12 @@
 import { inspect } from "./inspect";
 
-/** Sends the console's text to write. The browser's own console gets none: it would keep every value alive. */
-export function captureConsole(write: (text: string, isError: boolean) => void): void {
+/**
+ * Sends the console's text to write. The browser's own console would keep every value alive, so it gets none until
+ * the function that this returns is called.
+ */
+export function captureConsole(write: (text: string, isError: boolean) => void): () => void {
+  const native = { ...console };
+  let echoes = false;
   let printing = false;
   const print = (values: unknown[], isError: boolean) => {
     // A getter or proxy that logs would otherwise recurse.
@@ -15,11 +20,16 @@ export function captureConsole(write: (text: string, isError: boolean) => void):
   };
   for (const method of ["log", "info", "debug", "dir", "table", "group", "trace", "warn", "error"] as const) {
     console[method] = (...values: unknown[]) => {
+      if (echoes) (native[method] as typeof native.log)(...values);
       print(values, method === "warn" || method === "error");
     };
   }
   console.assert = (condition?: boolean, ...values: unknown[]) => {
+    if (echoes) native.assert(condition, ...values);
     if (!condition) print(["Assertion failed:", ...values], true);
+  };
+  return () => {
+    echoes = true;
   };
 }
 

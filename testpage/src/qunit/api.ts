@@ -3,12 +3,15 @@ import type { AnyFunction } from "../script/intercept";
 
 export interface Module {
   tests: { name: string }[];
+  /** From version 2.4, each kind is a list. */
+  hooks?: { afterEach?: unknown };
 }
 
 export interface Test {
   module: Module;
   testName: string;
   skip?: boolean;
+  todo?: boolean;
   timeout?: number;
   /** Where it was registered, for failures that have no place of their own. */
   stack: string;

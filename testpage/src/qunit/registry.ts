@@ -19,6 +19,8 @@ interface Held {
 export class Registry {
   /** Called after each test that is held back. */
   onHeld?: () => void;
+  /** Called before each test is given to QUnit. */
+  onQueue?: (module: Module) => void;
   readonly #bridge: Bridge;
   readonly #suites = new Map<Module, PlanNode>();
   readonly #held = new Map<PlanNode, Held>();
@@ -55,6 +57,7 @@ export class Registry {
   /** Tells whether QUnit took the test: the suite's own filter may turn it down. */
   #queue(node: PlanNode, { module, register }: Held): boolean {
     const queued = config.queue.length;
+    this.onQueue?.(module);
     inModule(module, register);
     if (config.queue.length === queued) return false;
     const tests = this.#tests.get(module) ?? (Object.create(null) as Record<string, PlanNode>);

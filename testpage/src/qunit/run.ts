@@ -1,10 +1,10 @@
 import type { Bridge } from "../script/bridge";
 import { compared, currentStack, type Failure, failureOf } from "../script/failure";
 import { intercept } from "../script/intercept";
-import { afterPendingTasks, NativePromise } from "../script/natives";
+import { afterPendingTasks, longestTimeout, NativePromise } from "../script/natives";
 import type { PlanNode } from "../script/plan";
 import type { Stray } from "../script/strays";
-import { type Assertion, config, QUnit, type Test } from "./api";
+import { type Assertion, config, type Module, QUnit, type Test } from "./api";
 import type { Registry } from "./registry";
 
 /** QUnit records a hook's error as a failed assertion, which only its wording tells from the others. */
@@ -35,6 +35,8 @@ export class Run {
     QUnit.done(() => bridge.report.finish(config.seed ? String(config.seed) : undefined));
     if (QUnit.onUncaughtException) QUnit.on("error", (error) => bridge.report.error(failureOf(error)));
     this.#followAssert();
+    registry.onQueue = (module) => this.#addPause(module);
+    if (bridge.debug) pinTimeout(config, "testTimeout");
   }
 
   /** Lets QUnit deal with an uncaught error where it can, so that a suite's own onUncaughtException hears of it. */
@@ -66,12 +68,33 @@ export class Run {
     })();
   }
 
+  /** The last afterEach hook of a test's own module is the first to run. */
+  #addPause({ hooks }: Module): void {
+    const afterEach = hooks?.afterEach;
+    if (this.#bridge.plan.photographs && Array.isArray(afterEach) && !afterEach.includes(this.#pause)) afterEach.push(this.#pause);
+  }
+
+  /** Holds a failing test for its picture, which does not count towards its timeout. */
+  readonly #pause = (): Promise<unknown> | undefined => {
+    if (!this.#active?.failures.length || this.#active.test.todo) return undefined;
+    const { test } = this.#active;
+    const picture = this.#bridge.report.photograph();
+    if (!picture) return undefined;
+    const { timeout } = test;
+    test.timeout = longestTimeout;
+    return picture.then(() => {
+      test.timeout = timeout;
+      this.#restartWatchdog(test);
+    });
+  };
+
   #begin(test: Test): void {
     const node = this.#registry.nodeOf(test);
     this.#bridge.report.leave();
     if (!node) return;
     this.#active = { test, node, failures: [] };
     Object.defineProperty(test, "stack", { value: node.stack });
+    if (this.#bridge.debug) pinTimeout(test, "timeout");
     this.#restartWatchdog(test);
     // Each hook and body that returns a promise gets the whole timeout.
     intercept(test, "resolvePromise", (proceed, args) => {
@@ -130,6 +153,11 @@ export class Run {
       this.#bridge.report.fail(node, "failed", { ...failure, stack });
     });
   }
+}
+
+/** Switches a timeout off, whatever it is set to later. */
+function pinTimeout<Owner extends object>(owner: Owner, name: keyof Owner): void {
+  Object.defineProperty(owner, name, { get: () => longestTimeout, set: () => undefined, enumerable: true, configurable: true });
 }
 
 function limitOf(test: Test): number {

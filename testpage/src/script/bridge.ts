@@ -8,6 +8,7 @@ import { type StrayRules, Strays } from "./strays";
 interface Configuration extends StrayRules {
   options: Record<string, unknown> | null;
   selfStarting: boolean;
+  debug: boolean;
   karma: object | null;
   karmaFiles: object | null;
 }
@@ -23,6 +24,8 @@ export interface Bridge {
   /** Whether the page sets the framework up and starts it by itself. */
   selfStarting: boolean;
   underKarma: boolean;
+  /** Whether a person may hold the tests up, so that no timeout may end them. */
+  debug: boolean;
   /** Settles when all files have loaded. No test runs before, whoever starts the framework. */
   loaded: Promise<unknown>;
 }
@@ -34,15 +37,18 @@ export function bridge(connect: (bridge: Bridge) => void): void {
   const frameworkScript = scripts[scripts.indexOf(document.currentScript as HTMLScriptElement) - 1];
   channel.on("ran", () => channel.send("ran"));
   channel.on("configure", (configuration: Configuration) => {
-    const report = new Report(channel);
+    if (configuration.debug) channel.echoConsole();
+    const plan = new Plan(channel);
+    const report = new Report(channel, plan);
     connect({
       channel,
-      plan: new Plan(channel),
+      plan,
       report,
       strays: new Strays(channel, report, configuration, frameworkScript),
       options: configuration.options ?? {},
       selfStarting: configuration.selfStarting,
       underKarma: Boolean(configuration.karma),
+      debug: configuration.debug,
       loaded: whenLoaded(channel, configuration),
     });
   });

@@ -5,6 +5,9 @@ export const NativeError = Error;
 export const NativePromise = Promise;
 export const now = performance.now.bind(performance);
 
+/** A timer that is set for any longer fires at once. */
+export const longestTimeout = 2 ** 31 - 1;
+
 const { scheduler } = window as unknown as { scheduler: { postTask(task: () => void): Promise<void> } };
 const postTask = scheduler.postTask.bind(scheduler);
 const setTimer = setTimeout.bind(window);

@@ -21,6 +21,8 @@ const topLevelFrames = 64;
 /** What the tests have registered, and which of it the host wants to run. */
 export class Plan {
   readonly nodes: PlanNode[] = [];
+  /** Whether the host wants to take a picture of the page at each failure. */
+  photographs = false;
   readonly #channel: Channel;
   readonly #broken: [PlanNode, Failure][] = [];
   #sent = 0;
@@ -59,7 +61,8 @@ export class Plan {
     this.#sent = this.nodes.length;
     const nodes = added.map(({ parent, kind, name, stack }) => ({ parent: parent?.number, kind, name, stack }));
     const focused = added.filter((node) => focus.includes(node)).map((node) => node.number);
-    const { run } = await this.#channel.call<{ run: number[] | null }>("plan", { nodes, focused });
+    const { run, photographs } = await this.#channel.call<{ run: number[] | null; photographs: boolean }>("plan", { nodes, focused });
+    this.photographs = photographs;
     for (const number of run ?? []) (this.nodes[number] as PlanNode).selected = true;
     for (const [suite, failure] of broken) {
       this.#channel.send("result", { node: suite.number, outcome: "errored", ms: 0, errors: [failure] });

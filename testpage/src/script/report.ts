@@ -12,6 +12,7 @@ interface Progress {
   started: number;
   outcome?: Outcome;
   errors: Failure[];
+  photographed?: boolean;
 }
 
 /**
@@ -20,23 +21,38 @@ interface Progress {
  */
 export class Report {
   readonly #channel: Channel;
+  readonly #plan: Plan;
   readonly #reported = new Set<PlanNode>();
   #open?: Progress;
   #told?: { open?: Progress; limit: number; at: number };
   #anyFailed = false;
   #finished = false;
 
-  constructor(channel: Channel) {
+  constructor(channel: Channel, plan: Plan) {
     this.#channel = channel;
+    this.#plan = plan;
   }
 
   get current(): PlanNode | undefined {
     return this.#open?.node;
   }
 
+  /** Whether a failure is held against the open node. */
+  get hasFailed(): boolean {
+    return Boolean(this.#open?.errors.length);
+  }
+
+  /** Has the host take a picture of the page for the open node. Gives nothing if there is none to wait for. */
+  photograph(): Promise<unknown> | undefined {
+    const open = this.#open;
+    if (!this.#plan.photographs || !open || open.photographed) return undefined;
+    open.photographed = true;
+    return this.#channel.call("failing", { node: open.node.number });
+  }
+
   /** The tests that were to run and have no result yet. */
-  unreported(plan: Plan): PlanNode[] {
-    return plan.nodes.filter((node) => node.selected && !this.#reported.has(node));
+  unreported(): PlanNode[] {
+    return this.#plan.nodes.filter((node) => node.selected && !this.#reported.has(node));
   }
 
   /** Opens a node unless it is open, and restarts the host's watchdog with the framework's own limit. */
