@@ -15,13 +15,15 @@ import (
 	"footlight/results"
 )
 
-// diagnostics shows the errors of each unit's last build on their lines.
+// diagnostics shows the errors of each unit's last build on their lines, and the failures of tests.
 // The tree calls it while locked, so it must not call the tree while it is locked itself.
 type diagnostics struct {
 	out *outbox
 
 	mu     sync.Mutex
 	broken map[tree.ID]brokenUnit
+	// failures are by path.
+	failures map[string][]problem
 }
 
 type brokenUnit struct {
@@ -89,6 +91,24 @@ func (d *diagnostics) dropDeleted() {
 	}
 }
 
+// setFailures replaces the failures of all files, and publishes those that differ.
+func (d *diagnostics) setFailures(failures map[string][]problem) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	before := d.failures
+	d.failures = failures
+	for path := range before {
+		if failures[path] == nil {
+			d.publish(path)
+		}
+	}
+	for path, problems := range failures {
+		if !slices.Equal(before[path], problems) {
+			d.publish(path)
+		}
+	}
+}
+
 // set replaces a unit's errors, and publishes the files that had or have any.
 func (d *diagnostics) set(id tree.ID, unit brokenUnit) {
 	before := d.broken[id].problems
@@ -111,7 +131,7 @@ func (d *diagnostics) set(id tree.ID, unit brokenUnit) {
 
 // publish sends a file's errors. Every unit that imports a broken file reports them, and they are shown once.
 func (d *diagnostics) publish(path string) {
-	var problems []problem
+	problems := slices.Clone(d.failures[path])
 	for _, unit := range d.broken {
 		for _, p := range unit.problems {
 			if p.Path == path {

@@ -45,13 +45,14 @@ func (s *server) initialize(ctx context.Context, params protocol.InitializeParam
 		Notify:  func(text string) { s.show(protocol.MessageTypeWarning, text) },
 	})
 	s.out.holdUntil(replied(ctx))
-	s.follow(drawsExplorer(params.Capabilities))
+	s.client = clientOf(params.Capabilities)
+	s.follow()
 	if params.ProcessID != nil {
 		s.endWith(int(*params.ProcessID))
 	}
 	s.phase = serving
 
-	return &protocol.InitializeResult{
+	result := &protocol.InitializeResult{
 		ServerInfo: protocol.ServerInfo{Name: "footlight", Version: protocol.NewOptional(s.Version)},
 		Capabilities: protocol.ServerCapabilities{
 			TextDocumentSync: &protocol.TextDocumentSyncOptions{
@@ -64,12 +65,13 @@ func (s *server) initialize(ctx context.Context, params protocol.InitializeParam
 			}},
 			Experimental: protocol.LSPAny(`{"footlight":{}}`),
 		},
-	}, nil
-}
-
-func drawsExplorer(client protocol.ClientCapabilities) bool {
-	declared := string(member(client.Experimental, "footlight"))
-	return declared != "" && declared != "null" && declared != "false"
+	}
+	if can := &result.Capabilities; !s.client.explorer {
+		can.CodeLensProvider = &protocol.CodeLensOptions{}
+		can.CodeActionProvider, can.InlayHintProvider = protocol.Boolean(true), protocol.Boolean(true)
+		can.ExecuteCommandProvider.Commands = s.commandNames()
+	}
+	return result, nil
 }
 
 // member returns one member of a value that the protocol leaves free. Anything but an object has none:
@@ -83,18 +85,21 @@ func member(value protocol.LSPAny, name string) json.RawMessage {
 }
 
 // follow starts watching the workspace, and passes on what changes in it.
-func (s *server) follow(explorer bool) {
+func (s *server) follow() {
 	s.workspace.Tree().Observe(func(change tree.Change) {
 		s.diagnostics.dropRemoved(change.Remove)
-		if explorer {
+		s.painter.due.raise()
+		if s.client.explorer {
 			s.out.treeChanged(change)
 		}
 	})
-	s.workspace.OnSaved(func(paths []string) {
-		s.diagnostics.dropDeleted()
-		s.Executor.Changed(paths)
-	})
+	s.workspace.OnSaved(s.saved)
 	s.background("Watching the workspace", s.workspace.Watch)
+	s.background("Restoring the last results", s.ready)
+	s.tasks.start(s.keepHistory)
+	if !s.client.explorer {
+		s.tasks.start(s.paint)
+	}
 }
 
 // parentPoll is how long the server may outlive an editor that died while another process held its pipes open.
@@ -119,8 +124,16 @@ func (s *server) endWith(pid int) {
 
 func (s *server) shutdown(context.Context, none) (any, error) {
 	s.phase = shutDown
-	s.tasks.stop()
+	s.stop()
 	return nil, nil
+}
+
+// stop ends all work, and saves what has come of it.
+func (s *server) stop() {
+	s.tasks.stop()
+	if err := s.archive.save(); err != nil {
+		s.log(err.Error())
+	}
 }
 
 func (s *server) exit(none) error {

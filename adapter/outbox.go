@@ -19,7 +19,7 @@ type notifier interface {
 type outbox struct {
 	conn notifier
 	wire func() results.Wire
-	wake chan struct{}
+	wake signal
 	// stopped is closed when nothing more will be sent.
 	stopped chan struct{}
 
@@ -30,10 +30,17 @@ type outbox struct {
 // batch is what has gathered while the writer was busy.
 type batch struct {
 	holds   []<-chan struct{}
-	runs    map[string][]results.Event
+	steps   []step
 	changes []tree.Change
 	others  []message
 	sent    []chan struct{}
+}
+
+// step is some events of a run, or else the nodes whose results so far are outdated. Their order matters.
+type step struct {
+	run      string
+	events   []results.Event
+	outdated []tree.ID
 }
 
 type message struct {
@@ -52,7 +59,7 @@ type eventsParams struct {
 }
 
 func newOutbox(conn notifier, wire func() results.Wire) *outbox {
-	return &outbox{conn: conn, wire: wire, wake: make(chan struct{}, 1), stopped: make(chan struct{})}
+	return &outbox{conn: conn, wire: wire, wake: newSignal(), stopped: make(chan struct{})}
 }
 
 func (o *outbox) notify(method string, params any) {
@@ -61,11 +68,16 @@ func (o *outbox) notify(method string, params any) {
 
 func (o *outbox) event(run string, event results.Event) {
 	o.add(func(b *batch) {
-		if b.runs == nil {
-			b.runs = map[string][]results.Event{}
+		if n := len(b.steps); n == 0 || b.steps[n-1].run != run || b.steps[n-1].outdated != nil {
+			b.steps = append(b.steps, step{run: run})
 		}
-		b.runs[run] = append(b.runs[run], event)
+		last := &b.steps[len(b.steps)-1]
+		last.events = append(last.events, event)
 	})
+}
+
+func (o *outbox) outdated(ids []tree.ID) {
+	o.add(func(b *batch) { b.steps = append(b.steps, step{outdated: ids}) })
 }
 
 func (o *outbox) treeChanged(change tree.Change) {
@@ -99,10 +111,7 @@ func (o *outbox) add(put func(*batch)) {
 	o.mu.Lock()
 	put(&o.pending)
 	o.mu.Unlock()
-	select {
-	case o.wake <- struct{}{}:
-	default:
-	}
+	o.wake.raise()
 }
 
 // deliver is the writer. It runs until ctx ends.
@@ -142,9 +151,13 @@ func (o *outbox) await(signal <-chan struct{}) bool {
 // messages puts the tree's changes after the runs' events. Both name nodes, and the tree has the last word.
 func (o *outbox) messages(b batch) []message {
 	var messages []message
-	for run, events := range b.runs {
-		wire, params := o.wire(), eventsParams{Run: run}
-		for _, event := range events {
+	for _, step := range b.steps {
+		if step.outdated != nil {
+			messages = append(messages, message{methodOutdated, extension{outdatedParams{step.outdated}}})
+			continue
+		}
+		wire, params := o.wire(), eventsParams{Run: step.run}
+		for _, event := range step.events {
 			params.Events = append(params.Events, wire.Event(event))
 		}
 		messages = append(messages, message{methodEvents, extension{params}})

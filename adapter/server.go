@@ -15,6 +15,7 @@ import (
 
 	"footlight/discovery"
 	"footlight/executor"
+	"footlight/executor/continuous"
 	"footlight/results"
 )
 
@@ -35,17 +36,28 @@ var ErrNoShutdown = errors.New("the editor sent exit before shutdown")
 type server struct {
 	Options
 	methods     map[string]method
+	conn        jsonrpc2.Conn
 	out         *outbox
 	diagnostics *diagnostics
+	board       *board
+	archive     *archive
+	painter     *painter
+	watches     watches
+	commanded   commanded
 	tasks       *tasks
 	// end makes Serve return.
 	end func(error)
 
 	phase phase
-	// workspace is set once, by initialize, before any handler that uses it can run.
+	// stopWatch is set while the command footlight.watch is on.
+	stopWatch context.CancelFunc
+	// client and workspace are set once, by initialize, before any handler that uses them can run.
+	client    client
 	workspace *discovery.Workspace
 	// trusted is set as soon as the user says so, while the workspace may take a while to catch up.
 	trusted atomic.Bool
+	// last is what footlight.runLast repeats.
+	last atomic.Pointer[executor.Request]
 }
 
 // Serve speaks to one editor until it exits, closes the stream or dies, or ctx ends.
@@ -54,7 +66,9 @@ func Serve(ctx context.Context, stream io.ReadWriteCloser, options Options) erro
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	ended := make(chan error, 1)
-	s := &server{Options: options, tasks: newTasks(ctx)}
+	s := &server{Options: options, tasks: newTasks(ctx), archive: newArchive(), painter: newPainter()}
+	s.board = newBoard(s.painter.due.raise)
+	s.watches.loops, s.commanded.cancels = map[*continuous.Loop]bool{}, map[string]context.CancelFunc{}
 	s.end = func(err error) {
 		select {
 		case ended <- err:
@@ -62,14 +76,14 @@ func Serve(ctx context.Context, stream io.ReadWriteCloser, options Options) erro
 		}
 	}
 
-	conn := jsonrpc2.NewConn(newFrames(stream, s.end), jsonrpc2.WithCodec(codec{}))
+	s.conn = jsonrpc2.NewConn(newFrames(stream, s.end), jsonrpc2.WithCodec(codec{}))
 	s.methods = s.methodTable()
-	s.out = newOutbox(conn, s.wire)
+	s.out = newOutbox(s.conn, s.wire)
 	s.diagnostics = newDiagnostics(s.out)
 	// Closing standard input or output does not interrupt a call that is blocked on it,
 	// so the reader and the writer are told to stop and not waited for.
 	go s.out.deliver(ctx, s.end)
-	conn.Go(ctx, s.handler())
+	s.conn.Go(ctx, s.handler())
 
 	var err error
 	select {
@@ -77,7 +91,7 @@ func Serve(ctx context.Context, stream io.ReadWriteCloser, options Options) erro
 	case <-ctx.Done():
 	}
 	cancel()
-	s.tasks.stop()
+	s.stop()
 	_ = stream.Close() // The editor may have closed it first.
 	return err
 }
@@ -94,10 +108,18 @@ func (s *server) methodTable() map[string]method {
 		protocol.MethodTextDocumentDidClose:               notification(s.didClose),
 		protocol.MethodWorkspaceDidChangeWorkspaceFolders: notification(s.didChangeFolders),
 
+		protocol.MethodTextDocumentCodeLens:         slow(request(s.codeLenses)),
+		protocol.MethodTextDocumentCodeAction:       slow(request(s.codeActions)),
+		protocol.MethodTextDocumentInlayHint:        slow(request(s.inlayHints)),
+		protocol.MethodWorkspaceExecuteCommand:      request(s.executeCommand),
+		protocol.MethodWindowWorkDoneProgressCancel: notification(s.cancelProgress),
+
 		methodTrust:    notification(s.trust),
 		methodDiscover: slow(request(s.discover)),
 		methodWarm:     notification(s.warm),
 		methodRun:      slow(request(s.run)),
+		methodWatch:    slow(request(s.watchRequest)),
+		methodHistory:  slow(request(s.history)),
 	}
 }
 
@@ -115,6 +137,13 @@ func (s *server) background(doing string, work func(context.Context) error) {
 			s.show(protocol.MessageTypeError, fmt.Sprintf("%s: %v", doing, err))
 		}
 	})
+}
+
+// call sends the editor a request, after all that it has been told so far, and waits for the reply.
+func (s *server) call(ctx context.Context, method string, params any) error {
+	s.out.flush()
+	_, err := s.conn.Call(ctx, method, params, nil)
+	return err
 }
 
 func (s *server) show(kind protocol.MessageType, text string) {

@@ -23,14 +23,19 @@ type discoverResult struct {
 	Nodes []results.WireNode `json:"nodes"`
 }
 
-// ready returns when the tree has taken in all that the editor has said so far.
+// ready returns when the tree has taken in all that the editor has said so far, and the last results are back.
 func (s *server) ready(ctx context.Context) error {
 	if s.trusted.Load() && !s.workspace.Trusted() {
 		if err := s.workspace.Trust(ctx); err != nil {
 			return err
 		}
 	}
-	return s.workspace.Ready(ctx)
+	folders, trusted := s.workspace.Folders(), s.workspace.Trusted()
+	if err := s.workspace.Ready(ctx); err != nil {
+		return err
+	}
+	s.restore(folders, trusted)
+	return nil
 }
 
 func (s *server) discover(ctx context.Context, _ none) (any, error) {
@@ -52,6 +57,7 @@ func (s *server) trust(none) error {
 func (s *server) didOpen(params protocol.DidOpenTextDocumentParams) error {
 	if path, ok := filePath(params.TextDocument.URI); ok {
 		s.workspace.SetBuffer(path, []byte(params.TextDocument.Text))
+		s.painter.open(params.TextDocument.URI, params.TextDocument.Text)
 	}
 	return nil
 }
@@ -67,12 +73,14 @@ func (s *server) didChange(params protocol.DidChangeTextDocumentParams) error {
 		return errors.New("the server asks for whole documents and was sent a range; it follows the saved file instead")
 	}
 	s.workspace.SetBuffer(path, []byte(whole.Text))
+	s.painter.open(params.TextDocument.URI, whole.Text)
 	return nil
 }
 
 func (s *server) didClose(params protocol.DidCloseTextDocumentParams) error {
 	if path, ok := filePath(params.TextDocument.URI); ok {
 		s.workspace.CloseBuffer(path)
+		s.painter.close(params.TextDocument.URI)
 	}
 	return nil
 }
@@ -83,6 +91,7 @@ func (s *server) didChangeFolders(params protocol.DidChangeWorkspaceFoldersParam
 		return slices.Contains(removed, path)
 	})
 	s.workspace.SetFolders(addFolders(kept, params.Event.Added))
+	s.background("Restoring the last results", s.ready)
 	return nil
 }
 

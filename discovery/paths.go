@@ -47,3 +47,8 @@ func respell(folders []string, path string) string {
 	}
 	return path
 }
+
+// Spell returns a path as the tree has it, where an editor has reached the file through a link.
+func (w *Workspace) Spell(path string) string {
+	return respell(w.Folders(), path)
+}

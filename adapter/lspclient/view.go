@@ -32,16 +32,31 @@ type Failure struct {
 type Event struct {
 	Event string
 	Node
-	Text     string
-	Outcome  string
-	Failures []Failure
-	Counts   map[string]int
+	Text       string
+	Outcome    string
+	Failures   []Failure
+	Counts     map[string]int
+	Screenshot string
+	Retried    bool
 }
 
 // Diagnostic is a mark on a line.
 type Diagnostic struct {
 	Range   protocol.Range
 	Message string
+}
+
+// Mark is a test's sign.
+type Mark struct {
+	Line                int
+	Name, State, Output string
+	Outdated            bool
+}
+
+// Progress is a value of $/progress.
+type Progress struct {
+	Kind, Message string
+	Cancellable   bool
 }
 
 // View is what an editor would be showing.
@@ -54,13 +69,25 @@ type View struct {
 	Diagnostics map[string][]Diagnostic
 	// Shown and Logged are the messages for the user and for the log.
 	Shown, Logged []string
+	// Outdated has the ids of every footlight/outdated, and Ports the port of every footlight/attach.
+	Outdated []string
+	Ports    []int
+	// Marks holds each file's, by path.
+	Marks map[string][]Mark
+	// Progress holds the last value of each token.
+	Progress map[string]Progress
+	// Received counts the server's messages by method.
+	Received map[string]int
 }
 
 func newView() View {
-	return View{Nodes: map[string]Node{}, Events: map[string][]Event{}, Diagnostics: map[string][]Diagnostic{}}
+	return View{
+		Nodes: map[string]Node{}, Events: map[string][]Event{}, Diagnostics: map[string][]Diagnostic{},
+		Marks: map[string][]Mark{}, Progress: map[string]Progress{}, Received: map[string]int{},
+	}
 }
 
-// receive takes in a notification. Its error, for one that breaks the protocol, ends the connection.
+// receive takes in a message. Its error, for one that breaks the protocol, ends the connection.
 func (v *View) receive(method string, raw []byte) error {
 	var params struct {
 		Upsert      []Node
@@ -70,11 +97,25 @@ func (v *View) receive(method string, raw []byte) error {
 		URI         uri.URI
 		Diagnostics []Diagnostic
 		Message     string
+		IDs         []string
+		Marks       []Mark
+		Token       string
+		Value       Progress
+		Port        int
 	}
-	if err := json.Unmarshal(raw, &params); err != nil {
+	if err := json.Unmarshal(raw, &params); err != nil && len(raw) > 0 {
 		return fmt.Errorf("%s: %w", method, err)
 	}
+	v.Received[method]++
 	switch method {
+	case "footlight/outdated":
+		v.Outdated = append(v.Outdated, params.IDs...)
+	case "footlight/marks":
+		v.Marks[params.URI.FsPath()] = params.Marks
+	case "footlight/attach":
+		v.Ports = append(v.Ports, params.Port)
+	case protocol.MethodProgress:
+		v.Progress[params.Token] = params.Value
 	case "footlight/tree":
 		return v.apply(params.Remove, params.Upsert)
 	case "footlight/events":

@@ -1,0 +1,111 @@
+package adapter
+
+// The standard requests by which an editor without an explorer shows tests. Each answers from the tree as it is.
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"footlight/discovery/tree"
+	"footlight/results/report"
+)
+
+// spotsOf returns a document's spots, once the tree has its last edit.
+func (s *server) spotsOf(ctx context.Context, document uri.URI) ([]spot, error) {
+	path, ok := s.pathOf(document)
+	if !ok || s.client.explorer {
+		return nil, nil
+	}
+	if err := s.ready(ctx); err != nil {
+		return nil, err
+	}
+	return s.spots(path), nil
+}
+
+// pathOf spells a document's path as the tree does.
+func (s *server) pathOf(document uri.URI) (string, bool) {
+	path, ok := filePath(document)
+	return s.workspace.Spell(path), ok
+}
+
+func (s *server) codeLenses(ctx context.Context, params protocol.CodeLensParams) (any, error) {
+	spots, err := s.spotsOf(ctx, params.TextDocument.URI)
+	lenses := []protocol.CodeLens{}
+	if len(spots) > 0 {
+		lenses = append(lenses, protocol.CodeLens{Command: command("Run file", commandRunFile, params.TextDocument.URI.String())})
+	}
+	for _, at := range spots {
+		start := toRange(at.Location).Start
+		lenses = append(lenses, protocol.CodeLens{
+			Range:   protocol.Range{Start: start, End: start},
+			Command: command("Run "+string(at.Kind), commandRun, at.ids...),
+		})
+	}
+	return lenses, err
+}
+
+// codeActions are plain commands, which every editor can run without resolving them.
+func (s *server) codeActions(ctx context.Context, params protocol.CodeActionParams) (any, error) {
+	actions := []protocol.Command{}
+	// A command is of no kind, and an editor that asks for a kind may run what it gets at each save.
+	if len(params.Context.Only) > 0 || s.client.explorer {
+		return actions, nil
+	}
+	spots, err := s.spotsOf(ctx, params.TextDocument.URI)
+	here := around(spots, int(params.Range.Start.Line)+1)
+	for _, at := range here {
+		actions = append(actions, command(fmt.Sprintf("Run %s: %s", at.Kind, oneLine(at.Name)), commandRun, at.ids...))
+	}
+	unresolved := slices.ContainsFunc(s.workspace.Tree().Children(tree.Root), func(node tree.Node) bool { return node.Unresolved })
+	if len(spots) > 0 || unresolved {
+		actions = append(actions, command("Run the tests in this file", commandRunFile, params.TextDocument.URI.String()))
+	}
+	if len(here) > 0 {
+		actions = append(actions, command("Show in browser: "+oneLine(here[0].Name), commandShow, here[0].ids...))
+	}
+	if len(spots) > 0 && len(s.failedTests()) > 0 {
+		actions = append(actions, command[string]("Rerun the failed tests", commandRunFailed))
+	}
+	if len(spots) > 0 && s.commanded.running() {
+		actions = append(actions, command[string]("Cancel the test run", commandCancel))
+	}
+	return actions, err
+}
+
+func (s *server) inlayHints(ctx context.Context, params protocol.InlayHintParams) (any, error) {
+	spots, err := s.spotsOf(ctx, params.TextDocument.URI)
+	lines := strings.Split(s.painter.text(params.TextDocument.URI), "\n")
+	hints := []protocol.InlayHint{}
+	for _, at := range spots {
+		end := toRange(at.Location).Start
+		if at.label() == "" || end.Line < params.Range.Start.Line || end.Line > params.Range.End.Line {
+			continue
+		}
+		if at.Line <= len(lines) {
+			end.Character = uint32(len(utf16.Encode([]rune(strings.TrimSuffix(lines[end.Line], "\r")))))
+		}
+		hints = append(hints, protocol.InlayHint{Position: end, Label: protocol.String(at.label()), PaddingLeft: new(true)})
+	}
+	return hints, err
+}
+
+func command[T ~string](title, name string, arguments ...T) protocol.Command {
+	c := protocol.Command{Title: title, Command: name}
+	for _, argument := range arguments {
+		quoted, _ := json.Marshal(argument) // A string always has a spelling.
+		c.Arguments = append(c.Arguments, quoted)
+	}
+	return c
+}
+
+// oneLine makes a name fit for a menu, which may be a terminal's.
+func oneLine(name string) string {
+	return report.Printable(strings.Join(strings.Fields(validText(name)), " "))
+}
