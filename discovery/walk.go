@@ -57,6 +57,9 @@ func (f *Files) Walk(root string) []string {
 	return dirs
 }
 
+// Walk is Files.Walk for the disk as it is now, outside any workspace.
+func Walk(root string) []string { return newFiles().Walk(root) }
+
 // Glob returns the files that match a pattern from a folder, in ignored folders too.
 // A pattern that names a folder matches every file below it.
 func (f *Files) Glob(dir, glob string) []string {

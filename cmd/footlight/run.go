@@ -19,6 +19,7 @@ type runOptions struct {
 	paths    []string
 	json     bool
 	junit    string
+	coverage coverageOptions
 }
 
 func runCommand() *cobra.Command {
@@ -51,6 +52,7 @@ The exit status is 0 if all went well, 1 if a test or a build did not, and 2 if 
 	flags.DurationVar(&options.request.Timeout, "timeout", 0, "abort a test after `DURATION`, such as 30s or 2m")
 	flags.BoolVar(&options.json, "json", false, "print each event as a line of JSON")
 	flags.StringVar(&options.junit, "junit", "", "also write a JUnit XML report to `FILE`")
+	options.coverage.addFlags(cmd)
 	addPageFlags(cmd, &options.executor)
 	return cmd
 }
@@ -58,6 +60,9 @@ The exit status is 0 if all went well, 1 if a test or a build did not, and 2 if 
 func (o runOptions) runAndReport(cmd *cobra.Command) error {
 	folders, err := workingFolders()
 	if err != nil {
+		return err
+	}
+	if o.request.Coverage, err = o.coverage.begin(cmd); err != nil {
 		return err
 	}
 	var junit *junitFile
@@ -73,6 +78,9 @@ func (o runOptions) runAndReport(cmd *cobra.Command) error {
 	summary, err := o.run(cmd, engine, folders, junit)
 	if junit != nil {
 		err = errors.Join(err, junit.finish(err))
+	}
+	if err == nil {
+		err = o.coverage.finish(cmd, o.request.Coverage, folders, o.json)
 	}
 	switch {
 	case errors.Is(err, context.Canceled):

@@ -161,7 +161,10 @@ func (m *Map) Find(line, column int) (tree.Location, bool) {
 	if after == 0 {
 		return tree.Location{}, false
 	}
-	found := segments[after-1]
+	return s.original(segments[after-1])
+}
+
+func (s section) original(found segment) (tree.Location, bool) {
 	if found.source < 0 || int(found.source) >= len(s.sources) || s.sources[found.source] == "" {
 		return tree.Location{}, false
 	}

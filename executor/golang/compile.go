@@ -28,6 +28,7 @@ func (t *Toolchain) compile(ctx context.Context, job executor.Job) (executor.Pro
 		module    *wasm.Module
 		installed installation
 		inputs    []string
+		packages  packageGraph
 		group     errgroup.Group
 	)
 	group.Go(func() (err error) {
@@ -36,6 +37,12 @@ func (t *Toolchain) compile(ctx context.Context, job executor.Job) (executor.Pro
 		}
 		return err
 	})
+	if job.Coverage != nil {
+		group.Go(func() (err error) {
+			packages, err = listPackages(ctx, job.Project, from, "-test", target)
+			return err
+		})
+	}
 	module, err := buildTests(ctx, job, from, target)
 	askErr := group.Wait()
 	if failed, ok := errors.AsType[*goError](err); ok {
@@ -52,7 +59,7 @@ func (t *Toolchain) compile(ctx context.Context, job executor.Job) (executor.Pro
 		return nil, err
 	}
 	p := newProgram(module, support, filepath.Base(dir)+".test", dir, installed, job.Project)
-	p.inputs = inputs
+	p.inputs, p.packages = inputs, packages
 	return p, nil
 }
 
@@ -77,7 +84,7 @@ func buildTests(ctx context.Context, job executor.Job, dir, target string) (*was
 		env = append(env, "GOGC=off", "GOMEMLIMIT=1GiB")
 	}
 	binary := filepath.Join(work, "test.wasm")
-	args := slices.Concat([]string{"test", "-c", "-vet=off", "-o", binary}, job.Project.BuildFlags, []string{target})
+	args := slices.Concat([]string{"test", "-c", "-vet=off", "-o", binary}, buildFlags(job), []string{target})
 	if _, err := runGo(ctx, job.Project, dir, env, args...); err != nil {
 		return nil, err
 	}

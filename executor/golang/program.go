@@ -26,6 +26,8 @@ type program struct {
 	installed installation
 	settings  *project.Project
 	inputs    []string
+	// packages, in a coverage build, say where the files of its profile are.
+	packages packageGraph
 	// url is unique to this build, so a page can tell whether it has compiled it already.
 	url string
 }

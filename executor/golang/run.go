@@ -10,9 +10,9 @@ import (
 	"footlight/executor"
 )
 
-// Run starts the binary for the next batch of pending tests, and translates what it prints.
-func (p *program) Run(ctx context.Context, attempt *executor.Attempt) error {
-	args, userRun := takeFlag(attempt.Args, "test.run")
+// runBatch starts the binary for the next batch of pending tests, and translates what it prints.
+func (p *program) runBatch(ctx context.Context, attempt *executor.Attempt, args []string) error {
+	args, userRun := takeFlag(args, "test.run")
 	args, userSkip := takeFlag(args, "test.skip")
 	// The user's -test.v would switch off the marks that results are read by.
 	args = slices.DeleteFunc(args, func(arg string) bool { name, _, _ := strings.Cut(arg, "="); return name == "-test.v" })

@@ -42,6 +42,9 @@ func (s *site) buildOptions() api.BuildOptions {
 		options.Sourcemap, options.SourcesContent = api.SourceMapInlineAndExternal, api.SourcesContentInclude
 		options.SourceRoot = uri.File(filepath.Join(s.project.Dir, outputDir)).String() + "/"
 	}
+	if s.measured {
+		options.TreeShaking = api.TreeShakingFalse
+	}
 	maps.Copy(options.Define, settings.Define)
 	if len(settings.Conditions) > 0 {
 		// Naming any condition drops esbuild's default one.

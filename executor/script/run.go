@@ -43,6 +43,9 @@ type session struct {
 // Run loads the tests, tells the bridge which to run, and records what it reports.
 func (p *program) Run(ctx context.Context, attempt *executor.Attempt) error {
 	p, err := p.withoutCulprits(ctx, attempt)
+	if err == nil {
+		err = startCoverage(ctx, attempt)
+	}
 	if err != nil {
 		return err
 	}
@@ -72,6 +75,7 @@ func (p *program) Run(ctx context.Context, attempt *executor.Attempt) error {
 		for _, unit := range attempt.Job.Units {
 			attempt.Conclude(unit.ID)
 		}
+		s.takeCoverage(ctx)
 	}
 	return err
 }

@@ -33,6 +33,9 @@ type site struct {
 	granted sync.Map
 	// assets has the files that were read or compiled for a page, for as long as they are fresh.
 	assets sync.Map
+	// measured keeps unused code in bundles, where it can be counted. layouts has the layout of each script that was.
+	measured bool
+	layouts  sync.Map
 }
 
 type cachedAsset struct {

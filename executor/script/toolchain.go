@@ -29,8 +29,10 @@ func NewToolchain() *Toolchain {
 func (t *Toolchain) site(job executor.Job) *site {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if job.Debug {
-		return newSite(*job.Project, true)
+	if job.Debug || job.Coverage != nil {
+		s := newSite(*job.Project, job.Debug)
+		s.measured = job.Coverage != nil
+		return s
 	}
 	key := weak.Make(job.Project)
 	if t.sites[key] == nil {

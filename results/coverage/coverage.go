@@ -22,7 +22,7 @@ func New() *Report {
 	return &Report{sources: map[string]*Source{}, omitted: map[string]bool{}, blocks: map[Block]int{}}
 }
 
-// Position is where a statement starts. Lines count from 1, and columns as the file's toolchain counts them.
+// Position is a place in a source file. Lines count from 1, and columns as the file's toolchain counts them.
 type Position struct{ Line, Column int }
 
 // Compare orders positions as they come in a file.
@@ -30,21 +30,27 @@ func (p Position) Compare(q Position) int {
 	return cmp.Or(cmp.Compare(p.Line, q.Line), cmp.Compare(p.Column, q.Column))
 }
 
+// Statement counts for the Line that it starts on, and has run as often as the code At a position.
+type Statement struct {
+	Line int
+	At   Position
+}
+
 // Source is one file's statements.
 type Source struct {
 	list       sync.Once
-	statements []Position
+	statements []Statement
 
 	mu   sync.Mutex
-	hits map[Position]int
+	hits map[Statement]int
 }
 
 // Source returns a file's entry. The first call for a path lists its statements, none of which has run yet.
-func (r *Report) Source(path string, list func() []Position) *Source {
+func (r *Report) Source(path string, list func() []Statement) *Source {
 	r.mu.Lock()
 	source := r.sources[path]
 	if source == nil {
-		source = &Source{hits: map[Position]int{}}
+		source = &Source{hits: map[Statement]int{}}
 		r.sources[path] = source
 	}
 	r.mu.Unlock()
@@ -59,14 +65,14 @@ func (r *Report) Source(path string, list func() []Position) *Source {
 	return source
 }
 
-// Count adds to each statement how often it ran in one page.
+// Count adds to each statement how often the code at its position ran in one page.
 func (s *Source) Count(hits func(Position) int) {
 	for _, statement := range s.statements {
-		s.add(statement, hits(statement))
+		s.add(statement, hits(statement.At))
 	}
 }
 
-func (s *Source) add(statement Position, hits int) {
+func (s *Source) add(statement Statement, hits int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.hits[statement] += hits

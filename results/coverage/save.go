@@ -80,7 +80,9 @@ func (r *Report) profile() []byte {
 		return nil
 	}
 	out := []byte("mode: count\n")
-	inOrder := func(a, b Block) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Start.Compare(b.Start), a.End.Compare(b.End)) }
+	inOrder := func(a, b Block) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), a.Start.Compare(b.Start), a.End.Compare(b.End))
+	}
 	for _, b := range slices.SortedFunc(maps.Keys(r.blocks), inOrder) {
 		out = fmt.Appendf(out, "%s:%d.%d,%d.%d %d %d\n", b.File, b.Start.Line, b.Start.Column, b.End.Line, b.End.Column, b.Statements, r.blocks[b])
 	}
