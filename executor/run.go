@@ -161,6 +161,7 @@ func (r *run) runJob(ctx context.Context, job Job) Program {
 	case r.pages <- struct{}{}:
 		defer func() { <-r.pages }()
 		reads := stamp.New()
+		defer r.reach.begin(inputs, reads)()
 		r.performWithRetries(ctx, job, program, reads)
 		if inputs != nil && ctx.Err() == nil {
 			r.reach.ran(job, program, inputs, reads)

@@ -2,9 +2,11 @@
 package continuous
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"footlight/discovery/tree"
 	"footlight/executor"
@@ -67,30 +69,41 @@ func (l *Loop) Serve(ctx context.Context) {
 	}
 	var current *task
 	defer func() { current.stop() }()
+	// undecided are saves that wait for the end of the run under way, which will show what its tests read.
+	var undecided []string
 	for {
 		select {
 		case <-ctx.Done():
 			return
+		case <-current.ended():
+			current = nil
 		case <-l.wake:
 		}
 		l.mu.Lock()
 		saved, asked, watched := l.saved, l.asked, l.selection
 		l.saved, l.asked = nil, nil
 		l.mu.Unlock()
+		undecided = union(undecided, saved)
 
-		affected := l.executor.Affected(l.tree, saved)
-		next, found := watched.Within(l.tree, affected)
-		switch {
-		case asked != nil:
+		if asked != nil {
 			current.stop()
-			// Saves that came with the request may matter to tests outside it, so they wait for its end.
-			current = l.start(ctx, *asked, saved)
-		case found:
-			// What a superseded run was for has still to be run.
+			current = l.start(ctx, *asked)
+			continue
+		}
+		if len(undecided) == 0 || current != nil && !l.executor.Disturbs(l.tree, saved) {
+			continue
+		}
+		affected := l.executor.Affected(l.tree, undecided)
+		next, found := watched.Within(l.tree, affected)
+		if found {
 			if current.stop() {
+				// What a superseded run was for has still to be run.
 				next, _ = watched.Within(l.tree, union(affected, current.units))
 			}
-			current = l.start(ctx, next, nil)
+			current = l.start(ctx, next)
+		}
+		if found || current == nil {
+			undecided = nil
 		}
 	}
 }
@@ -99,20 +112,28 @@ type task struct {
 	units  []tree.ID
 	cancel context.CancelFunc
 	done   chan struct{}
+	// whole is set if the run came to its own end.
+	whole atomic.Bool
 }
 
-func (l *Loop) start(ctx context.Context, selection tree.Selection, after []string) *task {
+func (l *Loop) start(ctx context.Context, selection tree.Selection) *task {
 	ctx, cancel := context.WithCancel(ctx)
 	t := &task{units: unitsOf(l.tree, selection), cancel: cancel, done: make(chan struct{})}
 	go func() {
 		defer close(t.done)
 		defer cancel()
 		l.run(ctx, selection)
-		if len(after) > 0 {
-			l.Saved(after)
-		}
+		t.whole.Store(ctx.Err() == nil)
 	}()
 	return t
+}
+
+// ended is never ready for a nil task.
+func (t *task) ended() <-chan struct{} {
+	if t == nil {
+		return nil
+	}
+	return t.done
 }
 
 // stop reports whether it cut the task short.
@@ -120,14 +141,9 @@ func (t *task) stop() bool {
 	if t == nil {
 		return false
 	}
-	select {
-	case <-t.done:
-		return false
-	default:
-		t.cancel()
-		<-t.done
-		return true
-	}
+	t.cancel()
+	<-t.done
+	return !t.whole.Load()
 }
 
 func unitsOf(t *tree.Tree, selection tree.Selection) []tree.ID {
@@ -149,6 +165,6 @@ func unitsOf(t *tree.Tree, selection tree.Selection) []tree.ID {
 	return units
 }
 
-func union(a, b []tree.ID) []tree.ID {
+func union[T cmp.Ordered](a, b []T) []T {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }

@@ -69,13 +69,6 @@ func (h *History) ended(id tree.ID, result results.Result) {
 	}
 }
 
-// Forget drops the results of tests that no longer exist.
-func (h *History) Forget(ids []tree.ID) {
-	for _, id := range ids {
-		h.Record(results.Event{Kind: results.RemovedEvent, ID: id})
-	}
-}
-
 func (h *History) put(e entry) {
 	if h.merge(e) {
 		h.unsaved[e.Node.ID] = true

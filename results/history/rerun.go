@@ -2,6 +2,7 @@ package history
 
 import (
 	"slices"
+	"time"
 
 	"footlight/discovery/tree"
 )
@@ -38,6 +39,17 @@ func (h *History) Rerun(t *tree.Tree, within tree.Selection) (tree.Selection, bo
 	}
 	slices.Sort(rerun.Include)
 	return rerun, len(rerun.Include) > 0
+}
+
+// ForgetMissing follows a run of Rerun's selection in which all went well. The failures that it did not meet are of tests that are gone.
+func (h *History) ForgetMissing(t *tree.Tree, rerun tree.Selection) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for id, e := range h.entries {
+		if e.Result.Outcome.Bad() && rerun.Title == "" && slices.Contains(rerun.Include, nearest(t, h.lineage(id))) {
+			h.put(entry{Node: tree.Node{ID: id}, At: time.Now().UnixNano()})
+		}
+	}
 }
 
 // nearest returns the innermost node of a lineage that the tree has, or the root if its file or package is gone.

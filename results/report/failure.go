@@ -44,6 +44,24 @@ func (w failureWriter) write(e *entry) {
 	if more := len(failures) - maxFailures; more > 0 {
 		w.block([]string{w.screen.faint("… and " + plural(more, "more failure"))})
 	}
+	w.screenshot(e.result)
+}
+
+// writeFlaky says in brief what went wrong before a test passed.
+func (w failureWriter) writeFlaky(e *entry) {
+	first := e.retried[0].Failures[0]
+	lines := []string{fmt.Sprintf("passed on try %d, after: %s", e.result.Attempt+1, firstLine(first.Message))}
+	if first.Path != "" {
+		lines = append(lines, w.screen.bold(place(w.folders, first.Location)))
+	}
+	w.block(lines)
+	w.screenshot(e.retried[0])
+}
+
+func (w failureWriter) screenshot(result results.Result) {
+	if result.Screenshot != "" {
+		w.block([]string{w.screen.faint("screenshot") + " " + oneLine(result.Screenshot)})
+	}
 }
 
 func (w failureWriter) block(lines []string) {

@@ -65,7 +65,15 @@ type junitCase struct {
 	Skipped   *struct{}     `xml:"skipped"`
 	Failure   *junitProblem `xml:"failure"`
 	Error     *junitProblem `xml:"error"`
-	Output    string        `xml:"system-out,omitempty"`
+	// Flaky is the tries before the one that passed, as Maven Surefire reports them.
+	Flaky  []junitTry `xml:"flakyFailure"`
+	Output string     `xml:"system-out,omitempty"`
+}
+
+type junitTry struct {
+	Message string          `xml:"message,attr"`
+	Type    results.Outcome `xml:"type,attr"`
+	Details string          `xml:"stackTrace"`
 }
 
 type junitProblem struct {
@@ -139,19 +147,26 @@ func (j *JUnit) testCase(e *entry, suite string) junitCase {
 	}
 	switch outcome := e.result.Outcome; {
 	case outcome == results.Failed:
-		c.Failure = j.problem(e)
+		c.Failure = j.problem(e.result, e.borrowedCause())
 	case outcome.Bad():
-		c.Error = j.problem(e)
+		c.Error = j.problem(e.result, e.borrowedCause())
 	case outcome != results.Passed:
 		c.Skipped = &struct{}{}
+	default:
+		for _, earlier := range e.retried {
+			c.Flaky = append(c.Flaky, junitTry(*j.problem(earlier, "")))
+		}
+	}
+	if e.result.Screenshot != "" {
+		// Jenkins and GitLab show the file that such a line names.
+		c.Output = strings.TrimPrefix(c.Output+"\n[[ATTACHMENT|"+escape(e.result.Screenshot)+"]]", "\n")
 	}
 	return c
 }
 
-func (j *JUnit) problem(e *entry) *junitProblem {
-	message := e.borrowedCause()
+func (j *JUnit) problem(result results.Result, message string) *junitProblem {
 	var details []string
-	for _, failure := range e.result.Failures {
+	for _, failure := range result.Failures {
 		message = cmp.Or(message, firstLine(failure.Message))
 		text := Printable(failure.Message)
 		if where := place(j.folders, failure.Location); where != "" {
@@ -165,5 +180,5 @@ func (j *JUnit) problem(e *entry) *junitProblem {
 			details = append(details, "  "+frameLine(j.folders, frame))
 		}
 	}
-	return &junitProblem{cmp.Or(message, string(e.result.Outcome)), e.result.Outcome, strings.Join(details, "\n")}
+	return &junitProblem{cmp.Or(message, string(result.Outcome)), result.Outcome, strings.Join(details, "\n")}
 }

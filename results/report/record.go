@@ -23,6 +23,8 @@ type entry struct {
 	output  excerpt
 	// result has no outcome until the node ends.
 	result results.Result
+	// retried is the results that a later try has replaced.
+	retried []results.Result
 	// badBelow is set once a descendant has a bad outcome.
 	badBelow bool
 }
@@ -42,6 +44,10 @@ func (r *record) add(event results.Event) *entry {
 	case results.OutputEvent:
 		e.output.add(event.Text)
 	case results.ResultEvent:
+		if event.Result.Retried {
+			e.retried, e.output = append(e.retried, event.Result), excerpt{}
+			break
+		}
 		e.result = event.Result
 		for above := e.parent; e.result.Outcome.Bad() && above != nil && !above.badBelow; above = above.parent {
 			above.badBelow = true

@@ -39,6 +39,9 @@ func (s Screen) yellow(text string) string { return s.paint(text, ansi.AttrYello
 func (s Screen) bold(text string) string   { return s.paint(text, ansi.AttrBold) }
 func (s Screen) faint(text string) string  { return s.paint(text, ansi.AttrFaint) }
 
+// Aside is a line about the runs, and not of one, such as the keys that can be pressed.
+func (s Screen) Aside(text string) string { return s.faint(oneLine(text)) }
+
 func (s Screen) paint(text string, attribute ansi.Attr) string {
 	if !s.Color || text == "" {
 		return text

@@ -35,6 +35,7 @@ type Terminal struct {
 	progress string
 	running  *entry
 	counts   results.Counts
+	flaky    int
 	// otherErrors counts the bad results of suites, files and packages.
 	otherErrors int
 }
@@ -56,7 +57,7 @@ func (t *Terminal) Report(event results.Event) {
 		fmt.Fprintln(&t.unwritten, t.screen.yellow("note:"), Printable(event.Text))
 	case event.Kind == results.StartedEvent:
 		t.running = e
-	case event.Kind == results.ResultEvent && e != nil:
+	case event.Kind == results.ResultEvent && e != nil && !event.Result.Retried:
 		t.ended(e)
 	}
 }
@@ -72,6 +73,9 @@ func (t *Terminal) Close() {
 		if e.result.Outcome.Bad() && e.borrowedCause() == "" {
 			fmt.Fprintf(&t.unwritten, "\n%s %s\n", t.screen.bold(t.screen.red(strings.ToUpper(string(e.result.Outcome)))), t.fullTitle(e))
 			details.write(e)
+		} else if e.result.Flaky() && len(e.retried) > 0 && len(e.retried[0].Failures) > 0 {
+			fmt.Fprintf(&t.unwritten, "\n%s %s\n", t.screen.bold(t.screen.yellow("FLAKY")), t.fullTitle(e))
+			details.writeFlaky(e)
 		}
 	}
 	if tally := t.tally(); tally != "" {
@@ -98,7 +102,12 @@ func (t *Terminal) ended(e *entry) {
 	} else if !e.started && len(e.result.Failures) == 0 {
 		return // One build error or Ctrl-C would be a line for every test.
 	}
-	line := t.screen.inColorOf(outcome, fmt.Sprintf("%-7s", label(outcome))) + " " + t.fullTitle(e)
+	verdict := t.screen.inColorOf(outcome, fmt.Sprintf("%-7s", label(outcome)))
+	if e.result.Flaky() {
+		t.flaky++
+		verdict = t.screen.yellow("flaky  ")
+	}
+	line := verdict + " " + t.fullTitle(e)
 	if e.result.Duration >= time.Millisecond {
 		line += t.screen.faint(" (" + duration(e.result.Duration) + ")")
 	}
@@ -128,6 +137,9 @@ func (t *Terminal) tally() string {
 		if n := t.counts[outcome]; n > 0 {
 			parts = append(parts, t.screen.inColorOf(outcome, fmt.Sprint(n, " ", label(outcome))))
 		}
+	}
+	if t.flaky > 0 {
+		parts[0] += t.screen.yellow(fmt.Sprintf(" (%d flaky)", t.flaky))
 	}
 	if t.otherErrors > 0 {
 		parts = append(parts, t.screen.red(plural(t.otherErrors, "error")+" outside tests"))

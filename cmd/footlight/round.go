@@ -1,0 +1,105 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"footlight/discovery/tree"
+	"footlight/executor"
+	"footlight/results"
+	"footlight/results/history"
+	"footlight/results/report"
+)
+
+// runner is one `footlight run`, which may run tests in several rounds, one at a time.
+type runner struct {
+	runOptions
+	out     io.Writer
+	folders []string
+	engine  *executor.Executor
+	history *history.History
+	// beforeEnd, if set, is given the units of a round before its end is reported.
+	beforeEnd func(units []tree.ID)
+}
+
+// choice is the tests of a round.
+type choice struct {
+	tests     *tree.Tree
+	selection tree.Selection
+	// nothing, if set, says why no test has to run.
+	nothing string
+}
+
+// round runs the tests that choose returns, writes their reports, and tells whether all went well.
+func (r *runner) round(ctx context.Context, choose func() (choice, error)) (ok bool, err error) {
+	var junit *junitFile
+	if r.junit != "" {
+		if junit, err = createJUnitFile(r.junit, r.folders); err != nil {
+			return false, err
+		}
+	}
+	chosen, err := choose()
+	if err == nil {
+		ok, err = r.run(ctx, chosen, junit)
+	}
+	if junit != nil {
+		err = errors.Join(err, junit.finish(err))
+	}
+	return ok && err == nil, err
+}
+
+func (r *runner) run(ctx context.Context, chosen choice, junit *junitFile) (bool, error) {
+	var show func(results.Event)
+	if r.json {
+		show = report.NewJSON(r.out, r.folders).Report
+	} else {
+		terminal := report.NewTerminal(r.out, report.ScreenOf(os.Stdout), r.folders)
+		defer terminal.Close()
+		show = terminal.Report
+	}
+	if chosen.nothing != "" {
+		show(results.Event{Kind: results.NoticeEvent, Text: chosen.nothing})
+		show(results.Event{Kind: results.EndEvent, Counts: results.Counts{}})
+		return true, nil
+	}
+
+	request := r.request
+	request.Selection = chosen.selection
+	if r.watch {
+		request.First = r.history.Failed()
+	}
+	var units []tree.ID
+	defer r.saveHistory()
+	summary, err := r.engine.Run(ctx, chosen.tests, request, func(event results.Event) {
+		if event.Node.Unit != nil {
+			units = append(units, event.ID)
+		} else if event.Kind == results.EndEvent && r.beforeEnd != nil {
+			r.beforeEnd(units)
+		}
+		show(event)
+		r.history.Record(event)
+		if junit != nil {
+			junit.Report(event)
+		}
+	})
+	return summary.OK, err
+}
+
+// saveHistory fails no run. Only those who ask for the history hear that it cannot be kept.
+func (r *runner) saveHistory() {
+	if err := r.history.Save(); err != nil && r.failed {
+		tell(err.Error())
+	}
+}
+
+// aside tells a person about the rounds, and stays out of a stream of events.
+func (r *runner) aside(text string) {
+	if r.json {
+		fmt.Fprintln(os.Stderr, report.ScreenOf(os.Stderr).Aside(text))
+	} else {
+		fmt.Fprintf(r.out, "\n%s\n", report.ScreenOf(os.Stdout).Aside(text))
+	}
+}
