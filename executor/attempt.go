@@ -29,6 +29,7 @@ type Attempt struct {
 	// Unhurried asks for the framework's own timeouts to be off, as the host's are: a person may pause the page.
 	Unhurried bool
 
+	services    services
 	camera      *camera
 	screenshots map[tree.ID]string
 	reads       *stamp.Set
@@ -73,7 +74,7 @@ func (a *Attempt) Pause(id tree.ID) {
 
 // Finish records a test's result, or an error of any other node.
 func (a *Attempt) Finish(id tree.ID, result results.Result) {
-	if result.Outcome.Bad() {
+	if result = a.services.overruled(id, result); result.Outcome.Bad() {
 		result.Screenshot = a.screenshots[id]
 	}
 	a.Ledger.Finish(id, result)

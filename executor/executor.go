@@ -22,6 +22,8 @@ const defaultIdleLimit = 5 * time.Minute
 // Options configures an Executor.
 type Options struct {
 	Toolchains map[project.Language]Toolchain
+	// Services answer the calls of the `footlight` module, by the kind of their message.
+	Services map[string]Service
 	// Browser is a name or a path. Empty finds one.
 	Browser         string
 	Headed, Offline bool

@@ -41,6 +41,7 @@ func (r *run) perform(ctx context.Context, job Job, program Program, reads *stam
 			Ledger: r.ledger, Job: job, Culprits: culprits, Serial: serial, Title: r.request.Title, limits: r.options.Limits,
 			Args: slices.Concat(job.Project.Args, r.request.Args), timeout: cmp.Or(r.request.Timeout, job.Project.Timeout),
 			Unhurried: r.request.Inspection != nil, camera: r.camera, screenshots: map[tree.ID]string{}, reads: reads, reach: r.reach,
+			services: services{byKind: r.options.Services},
 		}
 		err := r.attempt(ctx, program, attempt)
 		if _, fatal := errors.AsType[launchError](err); fatal {
@@ -99,6 +100,7 @@ func (r *run) attempt(ctx context.Context, program Program, attempt *Attempt) er
 	}
 	attempt.Page, attempt.progress = page, time.Now()
 	err = program.Run(ctx, attempt)
+	attempt.releaseServices()
 	if err == nil && attempt.Job.Coverage != nil {
 		page.close()
 		return nil

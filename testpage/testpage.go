@@ -17,6 +17,12 @@ const Binding = "footlightPost"
 // Receiver is the function of the prelude to which the host passes its messages.
 const Receiver = `globalThis[Symbol.for("footlight")].receive`
 
+// Module is the object that tests import as "footlight", and Exports are its members.
+const (
+	Module  = `globalThis[Symbol.for("footlight")].module()`
+	Exports = "contract, snapshot, tester"
+)
+
 //go:embed src
 var sources embed.FS
 

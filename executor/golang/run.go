@@ -67,7 +67,7 @@ func (t *translator) photograph(ctx context.Context, pause executor.Message) err
 
 // goroutines asks a program that has timed out for its stacks. One that is looping or sleeping gives none.
 func (p *program) goroutines(ctx context.Context, page *executor.Page) string {
-	const patience = 200 * time.Millisecond
+	const patience = time.Second // only a page that loops uses it up
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	var dump strings.Builder
@@ -77,7 +77,7 @@ func (p *program) goroutines(ctx context.Context, page *executor.Page) string {
 			break
 		}
 		r, _ := p.readReport(message)
-		if r.kind == exited {
+		if r.kind == exited || r.kind == "dumped" {
 			break
 		}
 		if r.kind == written && r.stream == 2 {

@@ -11,10 +11,19 @@ import (
 	"strings"
 
 	"footlight/discovery/project"
+	"footlight/executor/host"
 	"footlight/testpage"
 )
 
 const blankPage = `<!doctype html><html><head><meta charset="utf-8"><title>Footlight</title><link rel="icon" href="data:,"></head><body>`
+
+// moduleName is what tests import. Bundles resolve it themselves, and other scripts through the import map.
+const (
+	moduleName   = "footlight"
+	moduleURL    = host.Reserved + "footlight.js"
+	moduleSource = "export const { " + testpage.Exports + " } = " + testpage.Module
+	importMap    = `<script type="importmap">{"imports":{"` + moduleName + `":"` + moduleURL + `"}}</script>`
+)
 
 // loadsSomething finds HTML that would run the user's code or fetch a file.
 var loadsSomething = regexp.MustCompile(`(?i)<script|\s(src|data|on\w+)\s*=|stylesheet|preload|@import|url\(`)
@@ -51,7 +60,7 @@ func (p *program) harness() string {
 	if p.frameworkURL != "" {
 		framework = scriptTag("", p.frameworkURL)
 	}
-	return framework + scriptTag("", p.bridgeURL()) + fmt.Sprintf(`<script>%s("configure", %s)</script>`, testpage.Receiver, encoded)
+	return importMap + framework + scriptTag("", p.bridgeURL()) + fmt.Sprintf(`<script>%s("configure", %s)</script>`, testpage.Receiver, encoded)
 }
 
 func (p *program) karmaFiles() map[string]string {

@@ -10,6 +10,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"footlight/discovery/project"
+	"footlight/testpage"
 )
 
 // The namespaces of modules that are no files. In the first, a module's path is the expression that it exports.
@@ -30,7 +31,7 @@ func frameworkGlobals(name project.FrameworkName) map[string]string {
 
 // resolvePlugin follows the project's aliases and externals.
 func (s *site) resolvePlugin() api.Plugin {
-	externals := map[string]string{}
+	externals := map[string]string{moduleName: testpage.Module}
 	maps.Copy(externals, frameworkGlobals(s.page.Framework.Name))
 	maps.Copy(externals, s.page.Bundling.Externals)
 	aliases := s.page.Bundling.Alias

@@ -114,6 +114,11 @@ func (s *session) listen(ctx context.Context) error {
 			})
 		case "notice":
 			err = handle(message, func(text string) error { s.attempt.Notice(text); return nil })
+		default:
+			current, _ := s.attempt.Standing(s.current)
+			err = s.attempt.Serve(ctx, executor.Call{Message: message, Node: current.Node, Locate: func(text, stack string) results.Failure {
+				return s.failure(pageError{Message: text, Stack: stack}, s.origin)
+			}})
 		}
 		if err != nil {
 			return err

@@ -33,6 +33,10 @@ func (s server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		host.Immutable(host.JavaScript, s.bridge).ServeHTTP(w, r)
 		return
 	}
+	if r.URL.Path == moduleURL {
+		host.Immutable(host.JavaScript, []byte(moduleSource)).ServeHTTP(w, r)
+		return
+	}
 	if fixed := s.fixedAsset(r.URL.RequestURI()); fixed != nil {
 		host.Immutable(fixed.mediaType, fixed.content).ServeHTTP(w, r)
 		return

@@ -18,6 +18,8 @@ export interface Channel {
   listeners(): Listener[];
   /** Runs setup, whose listeners for uncaught errors are not the tests' own. */
   harness<Result>(setup: () => Result): Result;
+  /** Gives what tests import as "footlight". The bridge to their framework sets it. */
+  module?: () => object;
 }
 
 /** A listener for uncaught errors, and the script that was running when it was added. */

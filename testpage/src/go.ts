@@ -124,7 +124,10 @@ function supervise(go: Go, instance: WebAssembly.Instance, mayBeCalled: (callbac
     }
     later(checkForDeadlock);
   };
-  channel.on("dump", dump);
+  channel.on("dump", () => {
+    dump();
+    channel.send("dumped");
+  });
   go.run(instance).catch(crash);
   // After the microtask in which run would report a crash.
   later(() => {

@@ -1,4 +1,5 @@
 import { type Channel, pageChannel } from "../channel";
+import { createModule } from "../module";
 import { provideKarma } from "./karma";
 import { NativePromise } from "./natives";
 import { Plan } from "./plan";
@@ -40,7 +41,7 @@ export function bridge(connect: (bridge: Bridge) => void): void {
     if (configuration.debug) channel.echoConsole();
     const plan = new Plan(channel);
     const report = new Report(channel, plan);
-    connect({
+    const page: Bridge = {
       channel,
       plan,
       report,
@@ -50,7 +51,10 @@ export function bridge(connect: (bridge: Bridge) => void): void {
       underKarma: Boolean(configuration.karma),
       debug: configuration.debug,
       loaded: whenLoaded(channel, configuration),
-    });
+    };
+    let module: object | undefined;
+    channel.module = () => (module ??= createModule(page));
+    connect(page);
   });
 }
 

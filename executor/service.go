@@ -1,0 +1,119 @@
+package executor
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"footlight/discovery/tree"
+	"footlight/results"
+)
+
+// Service is something that tests ask of the host, such as a snapshot's verdict or a tester's action.
+type Service interface {
+	// Answer handles one message. Those that want no reply are handled in order, before the page's next.
+	// The others run side by side, and their context ends with the page.
+	Answer(ctx context.Context, call Call) (reply any, err error)
+	// Release is called when a page that has used the service ends, once all its calls have returned.
+	Release(attempt *Attempt)
+}
+
+// Call is a message for a service.
+type Call struct {
+	Message
+	Attempt *Attempt
+	// Node is the test that was running, or else the suite or unit.
+	Node tree.Node
+	// Locate makes a failure at the user's line of a stack that the page took.
+	Locate func(message, stack string) results.Failure
+}
+
+// services is one attempt's use of the executor's services.
+type services struct {
+	byKind  map[string]Service
+	used    map[string]Service
+	running sync.WaitGroup
+	ctx     context.Context
+	cancel  context.CancelFunc
+
+	mu       sync.Mutex
+	verdicts map[tree.ID]results.Result
+}
+
+// Serve passes a message to the service for its kind, if there is one.
+func (a *Attempt) Serve(ctx context.Context, call Call) error {
+	s := &a.services
+	service := s.byKind[call.Kind]
+	if service == nil {
+		return nil
+	}
+	if s.used == nil {
+		s.used = map[string]Service{}
+		s.ctx, s.cancel = context.WithCancel(ctx)
+	}
+	s.used[call.Kind], call.Attempt = service, a
+	if call.call == 0 {
+		_, err := service.Answer(s.ctx, call)
+		return err
+	}
+	s.running.Go(func() {
+		reply := map[string]any{"call": call.call}
+		value, err := service.Answer(s.ctx, call)
+		if reply["value"] = value; err != nil {
+			reply["error"] = err.Error()
+		}
+		_ = a.Page.Send(s.ctx, "reply", reply) // the attempt learns of a lost page by itself
+	})
+	return nil
+}
+
+func (a *Attempt) releaseServices() {
+	s := &a.services
+	if s.used == nil {
+		return
+	}
+	s.cancel()
+	s.running.Wait()
+	for _, service := range s.used {
+		service.Release(a)
+	}
+}
+
+// Overrule has a test end with an outcome and failures, whatever its framework then reports: a test
+// cannot catch the host's verdict. The first outcome stands. Any goroutine may call it.
+func (a *Attempt) Overrule(node tree.Node, verdict results.Result) {
+	if standing, _ := a.Standing(node.ID); node.Kind != tree.Test || standing.Settled {
+		a.Ledger.Finish(node.ID, verdict)
+		return
+	}
+	s := &a.services
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.verdicts == nil {
+		s.verdicts = map[tree.ID]results.Result{}
+	}
+	earlier := s.verdicts[node.ID]
+	s.verdicts[node.ID] = results.Result{Outcome: cmp.Or(earlier.Outcome, verdict.Outcome), Failures: append(earlier.Failures, verdict.Failures...)}
+}
+
+// overruled merges the host's verdict on a test, if any, with what the framework reports.
+func (s *services) overruled(id tree.ID, reported results.Result) results.Result {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	verdict, ok := s.verdicts[id]
+	if !ok {
+		return reported
+	}
+	delete(s.verdicts, id)
+	// The throw that ends an overruled test repeats the verdict's message.
+	others := slices.DeleteFunc(slices.Clone(reported.Failures), func(own results.Failure) bool {
+		return slices.ContainsFunc(verdict.Failures, func(f results.Failure) bool { return strings.Contains(own.Message, f.Message) })
+	})
+	if verdict.Outcome.Bad() || len(others) == 0 {
+		reported.Outcome = verdict.Outcome
+	}
+	reported.Failures = append(verdict.Failures, others...)
+	return reported
+}
