@@ -1,6 +1,8 @@
 // The server knows the tests and decides their results; the extension only draws them.
 import * as vscode from "vscode";
+import { offerProfiles } from "./profiles";
 import { Runner } from "./run";
+import { openScreenshot } from "./screenshot";
 import { Server } from "./server";
 import { Tree } from "./tree";
 import { warmActiveFile } from "./warm";
@@ -15,11 +17,12 @@ export function activate(context: vscode.ExtensionContext): void {
   const runner = new Runner(controller, tree, server);
 
   controller.refreshHandler = () => server.refresh();
-  controller.createRunProfile("Run", vscode.TestRunProfileKind.Run, (request) => runner.run(request, "run"), true);
 
   context.subscriptions.push(
     log,
     controller,
+    offerProfiles(controller, runner),
+    vscode.commands.registerCommand("footlight.openScreenshot", openScreenshot),
     vscode.commands.registerCommand("footlight.restart", () => server.restart()),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.trust()),
     vscode.workspace.onDidChangeConfiguration((change) => {
@@ -29,6 +32,7 @@ export function activate(context: vscode.ExtensionContext): void {
   );
   activeServer = server;
   void server.restart();
+  runner.restore().catch(server.logError);
 }
 
 export async function deactivate(): Promise<void> {

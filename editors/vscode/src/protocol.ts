@@ -33,6 +33,12 @@ export interface Result {
   outcome: "passed" | "failed" | "errored" | "aborted" | "skipped" | "notImplemented";
   ms?: number;
   failures?: Failure[];
+  /** The absolute path of a picture of the page. */
+  screenshot?: string;
+  attempt?: number;
+  /** A later result replaces this one. */
+  retried?: boolean;
+  flaky?: boolean;
 }
 
 export type RunEvent =
@@ -43,13 +49,34 @@ export type RunEvent =
   | { event: "notice"; text: string }
   | { event: "end" };
 
-export type Mode = "run" | "coverage" | "debug" | "show";
-
-export interface RunParams {
+export interface Selection {
   /** Empty means every test. */
   include: string[];
   exclude: string[];
-  mode: Mode;
+}
+
+export interface RunOptions {
+  mode: "run" | "coverage" | "debug" | "show";
+  retries?: number;
+  untilFailure?: boolean;
+}
+
+export interface CoveredFile {
+  uri: string;
+  /** Lines count from 1. */
+  lines: [line: number, hits: number][];
+}
+
+export interface RunReply {
+  coverage?: CoveredFile[];
+}
+
+/** A page that waits for a debugger. */
+export interface Target {
+  port: number;
+  origin: string;
+  root: string;
+  mounts?: { url: string; path: string }[];
 }
 
 export interface TreeChange {
@@ -58,7 +85,11 @@ export interface TreeChange {
 }
 
 export const discoverRequest = new RequestType<object, { nodes: TreeNode[] }, void>("footlight/discover");
-export const runRequest = new RequestType<RunParams & { run: string }, unknown, void>("footlight/run");
+export const runRequest = new RequestType<Selection & RunOptions & { run: string }, RunReply, void>("footlight/run");
+export const watchRequest = new RequestType<Selection & { run: string }, null, void>("footlight/watch");
+export const historyRequest = new RequestType<object, { events?: RunEvent[] }, void>("footlight/history");
+export const attachRequest = new RequestType<Target & { run: string }, null, void>("footlight/attach");
+export const outdatedNotification = new NotificationType<{ ids: string[] }>("footlight/outdated");
 export const treeNotification = new NotificationType<TreeChange>("footlight/tree");
 export const eventsNotification = new NotificationType<{ run: string; events: RunEvent[] }>("footlight/events");
 export const trustNotification = new NotificationType<object>("footlight/trust");

@@ -1,35 +1,87 @@
 import * as vscode from "vscode";
-import { toMessage, toTerminal } from "./convert";
-import type { Mode, Result, RunEvent } from "./protocol";
+import { LineCoverage } from "./coverage";
+import { Debugger } from "./debug";
+import type { RunEvent, RunOptions, Selection } from "./protocol";
 import type { Server } from "./server";
 import { walk, type Tree } from "./tree";
+import { RunView, showError } from "./view";
 
 /** Turns the explorer's requests into runs on the server. */
 export class Runner {
+  private hasRun = false;
+
   constructor(
     private readonly controller: vscode.TestController,
     private readonly tree: Tree,
     private readonly server: Server,
   ) {}
 
-  async run(request: vscode.TestRunRequest, mode: Mode): Promise<void> {
-    const include = request.include?.map(widen);
-    const exclude = request.exclude ?? [];
-    const run = this.controller.createTestRun(request);
-    const view = new RunView(run, this.tree);
-
-    const excluded = new Set(exclude);
-    for (const root of include ?? Array.from(this.controller.items, ([, item]) => item)) {
+  async run(request: vscode.TestRunRequest, options: RunOptions): Promise<void> {
+    const { run, view } = this.begin(request);
+    const excluded = new Set(request.exclude);
+    for (const root of request.include?.map(widen) ?? Array.from(this.controller.items, ([, item]) => item)) {
       for (const item of walk(root, excluded)) view.enqueue(item);
     }
+
+    const stop = new vscode.CancellationTokenSource();
+    run.token.onCancellationRequested(() => stop.cancel());
+    const sessions = new Debugger(run, () => stop.cancel());
     try {
-      const params = { include: this.tree.ids(include ?? []), exclude: this.tree.ids(exclude), mode };
-      await this.server.run(params, (event) => view.show(event), run.token);
+      const { coverage } = await this.server.run(
+        { ...this.selection(request), ...options },
+        { show: (event) => view.show(event), attach: (target) => sessions.attach(target) },
+        stop.token,
+      );
+      for (const file of coverage ?? []) run.addCoverage(new LineCoverage(file));
+      if (options.untilFailure) view.print(`Stopped in round ${view.rounds}.\n`);
     } catch (error) {
-      if (!run.token.isCancellationRequested) view.fail(error instanceof Error ? error.message : String(error));
+      if (!stop.token.isCancellationRequested) view.fail(error);
     } finally {
+      sessions.dispose();
       run.end();
     }
+  }
+
+  /** Draws each rerun as a run of its own, until the token is cancelled. */
+  async watch(request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> {
+    let rerun: { run: vscode.TestRun; view: RunView } | undefined;
+    const show = (event: RunEvent) => {
+      rerun ??= this.begin(request);
+      rerun.view.show(event);
+      if (event.event !== "end") return;
+      rerun.run.end();
+      rerun = undefined;
+    };
+    try {
+      await this.server.watch(this.selection(request), { show }, token);
+    } catch (error) {
+      if (token.isCancellationRequested) return;
+      if (rerun) rerun.view.fail(error);
+      else showError(error);
+    } finally {
+      rerun?.run.end();
+    }
+  }
+
+  /** Draws the last results, those of the command line too. They are outdated, since any file may have changed since. */
+  async restore(): Promise<void> {
+    const events = await this.server.history();
+    if (this.hasRun || !events.some(({ event }) => event === "result")) return;
+    const run = this.controller.createTestRun(new vscode.TestRunRequest(), "Last results", false);
+    const view = new RunView(run, this.tree);
+    for (const event of events) view.show(event);
+    run.end();
+    this.controller.invalidateTestResults();
+  }
+
+  private begin(request: vscode.TestRunRequest): { run: vscode.TestRun; view: RunView } {
+    this.hasRun = true;
+    const run = this.controller.createTestRun(request);
+    return { run, view: new RunView(run, this.tree) };
+  }
+
+  private selection({ include = [], exclude = [] }: vscode.TestRunRequest): Selection {
+    return { include: this.tree.ids(include.map(widen)), exclude: this.tree.ids(exclude) };
   }
 }
 
@@ -39,77 +91,4 @@ export class Runner {
  */
 function widen(item: vscode.TestItem): vscode.TestItem {
   return item.parent?.children.size === 1 ? widen(item.parent) : item;
-}
-
-/** Draws one run's events. */
-class RunView {
-  /** Ids of the tests that are queued or running. */
-  private readonly open = new Set<string>();
-
-  constructor(
-    private readonly run: vscode.TestRun,
-    private readonly tree: Tree,
-  ) {}
-
-  enqueue(item: vscode.TestItem): void {
-    const node = this.tree.node(item);
-    if (node?.kind !== "test") return;
-    this.open.add(node.id);
-    this.run.enqueued(item);
-  }
-
-  show(event: RunEvent): void {
-    switch (event.event) {
-      case "node":
-        return this.tree.upsert(event);
-      case "removed":
-        return this.tree.remove(event.id);
-      case "started":
-        return this.start(event.id);
-      case "output":
-        return this.run.appendOutput(toTerminal(event.text), undefined, this.tree.item(event.id));
-      case "notice":
-        return this.run.appendOutput(toTerminal(`Warning: ${event.text}\n`));
-      case "result":
-        return this.finish(event);
-      case "end":
-        return;
-    }
-  }
-
-  /** The run could not start, or broke off: no test that it left open may keep an earlier verdict. */
-  fail(message: string): void {
-    for (const id of this.open) this.finish({ id, outcome: "errored", failures: [{ message }] });
-    this.run.appendOutput(toTerminal(`${message}\n`));
-    // A notification reads `[text](target)` as a link, and the message may quote the user's text.
-    void vscode.window.showErrorMessage(message.replaceAll("](", "] ("));
-  }
-
-  private start(id: string): void {
-    const item = this.tree.item(id);
-    if (!item) return;
-    this.open.add(id);
-    this.run.started(item);
-  }
-
-  private finish({ id, outcome, ms, failures }: Result): void {
-    this.open.delete(id);
-    const item = this.tree.item(id);
-    if (!item) return;
-    const messages = (failures ?? []).map(toMessage);
-    switch (outcome) {
-      case "passed":
-        return this.run.passed(item, ms);
-      case "failed":
-        return this.run.failed(item, messages, ms);
-      case "errored":
-        return this.run.errored(item, messages, ms);
-      case "aborted":
-        // A timeout says why it ended the test; a cancellation has nothing to say.
-        return messages.length > 0 ? this.run.errored(item, messages, ms) : this.run.skipped(item);
-      case "skipped":
-      case "notImplemented":
-        return this.run.skipped(item);
-    }
-  }
 }

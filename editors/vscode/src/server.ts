@@ -16,13 +16,20 @@ class ExplorerClient extends LanguageClient {
 interface TreeListener {
   replace(nodes: protocol.TreeNode[]): void;
   apply(change: protocol.TreeChange): void;
+  outdate(ids: string[]): void;
+}
+
+interface RunListener {
+  show(event: protocol.RunEvent): void;
+  attach?(target: protocol.Target): Promise<void>;
 }
 
 /** The `footlight lsp` process. The language client starts it again after a crash, and each start reloads the tree. */
 export class Server {
   private client?: LanguageClient;
   private restarted = Promise.resolve();
-  private readonly runs = new Map<string, (event: protocol.RunEvent) => void>();
+  private loaded = Promise.resolve();
+  private readonly runs = new Map<string, RunListener>();
 
   constructor(
     private readonly extension: vscode.Uri,
@@ -52,23 +59,21 @@ export class Server {
   }
 
   /** Resolves when the run has ended, after its last event. */
-  async run(
-    params: protocol.RunParams,
-    onEvent: (event: protocol.RunEvent) => void,
-    token: vscode.CancellationToken,
-  ): Promise<void> {
-    const run = randomUUID();
-    this.runs.set(run, onEvent);
-    try {
-      await (await this.running()).sendRequest(protocol.runRequest, { run, ...params }, token);
-    } catch (error) {
-      if (error instanceof ResponseError && error.code === ErrorCodes.PendingResponseRejected) {
-        throw new Error("The Footlight server stopped during the run. Its log is in the Output view.", { cause: error });
-      }
-      throw error;
-    } finally {
-      this.runs.delete(run);
-    }
+  run(params: protocol.Selection & protocol.RunOptions, listener: RunListener, token: vscode.CancellationToken): Promise<protocol.RunReply> {
+    return this.follow(listener, (client, run) => client.sendRequest(protocol.runRequest, { run, ...params }, token));
+  }
+
+  /** Has the tests rerun after each save that can affect them, until the token is cancelled. */
+  watch(params: protocol.Selection, listener: RunListener, token: vscode.CancellationToken): Promise<null> {
+    return this.follow(listener, (client, run) => client.sendRequest(protocol.watchRequest, { run, ...params }, token));
+  }
+
+  async history(): Promise<protocol.RunEvent[]> {
+    await this.restarted;
+    if (!this.client?.isRunning()) return [];
+    await this.loaded;
+    const { events } = await this.client.sendRequest(protocol.historyRequest, {});
+    return events ?? [];
   }
 
   trust(): void {
@@ -77,6 +82,21 @@ export class Server {
 
   warm(include: string[]): void {
     this.client?.sendNotification(protocol.warmNotification, { include }).catch(this.logError);
+  }
+
+  private async follow<Reply>(listener: RunListener, send: (client: LanguageClient, run: string) => Promise<Reply>): Promise<Reply> {
+    const run = randomUUID();
+    this.runs.set(run, listener);
+    try {
+      return await send(await this.running(), run);
+    } catch (error) {
+      if (error instanceof ResponseError && error.code === ErrorCodes.PendingResponseRejected) {
+        throw new Error("The Footlight server stopped during the run. Its log is in the Output view.", { cause: error });
+      }
+      throw error;
+    } finally {
+      this.runs.delete(run);
+    }
   }
 
   /** The client gives up on a server that keeps crashing; a request from the user is a reason to try again. */
@@ -102,10 +122,15 @@ export class Server {
     );
     client.onNotification(protocol.treeNotification, (change) => this.tree.apply(change));
     client.onNotification(protocol.eventsNotification, ({ run, events }) => {
-      for (const event of events) this.runs.get(run)?.(event);
+      for (const event of events) this.runs.get(run)?.show(event);
+    });
+    client.onNotification(protocol.outdatedNotification, ({ ids }) => this.tree.outdate(ids));
+    client.onRequest(protocol.attachRequest, async ({ run, ...target }) => {
+      await this.runs.get(run)?.attach?.(target);
+      return null;
     });
     client.onDidChangeState(({ newState }) => {
-      if (newState === State.Running) this.refresh().catch(this.logError);
+      if (newState === State.Running) this.loaded = this.refresh().catch(this.logError);
     });
     return client;
   }
@@ -118,5 +143,5 @@ export class Server {
     );
   }
 
-  private readonly logError = (error: unknown): void => this.log.error(String(error));
+  readonly logError = (error: unknown): void => this.log.error(String(error));
 }

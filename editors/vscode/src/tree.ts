@@ -6,6 +6,7 @@ import type { TreeChange, TreeNode } from "./protocol";
 export class Tree {
   private readonly items = new Map<string, vscode.TestItem>();
   private readonly nodes = new WeakMap<vscode.TestItem, TreeNode>();
+  private readonly flaky = new WeakSet<vscode.TestItem>();
   private readonly discovered = new vscode.EventEmitter<void>();
 
   /** Fires after each batch of changes from discovery. */
@@ -56,7 +57,19 @@ export class Tree {
     item.label = toLabel(node.name);
     item.range = toRange(node);
     item.error = node.error;
-    item.description = node.unresolved ? "trust the workspace to list its tests" : undefined;
+    this.describe(item);
+  }
+
+  markFlaky(item: vscode.TestItem, isFlaky: boolean): void {
+    if (isFlaky) this.flaky.add(item);
+    else this.flaky.delete(item);
+    this.describe(item);
+  }
+
+  /** Dims the results at and below these nodes. */
+  outdate(ids: string[]): void {
+    const items = ids.flatMap((id) => this.item(id) ?? []);
+    if (items.length > 0) this.controller.invalidateTestResults(items);
   }
 
   remove(id: string): void {
@@ -78,6 +91,11 @@ export class Tree {
     this.childrenOf(parent).add(item);
     for (const descendant of descendants.flatMap((old) => this.node(old) ?? [])) this.upsert(descendant);
     return item;
+  }
+
+  private describe(item: vscode.TestItem): void {
+    if (this.node(item)?.unresolved) item.description = "trust the workspace to list its tests";
+    else item.description = this.flaky.has(item) ? "flaky" : undefined;
   }
 
   private childrenOf(parent?: vscode.TestItem): vscode.TestItemCollection {
