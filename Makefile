@@ -4,7 +4,7 @@ BINARY := bin/footlight$(shell go env GOEXE)
 WITH := $(CURDIR)/scripts/with
 export CGO_ENABLED := 0
 
-.PHONY: build demo vsix bench soak test lint lint-go lint-js types test-go test-vscode
+.PHONY: build demo vsix bench soak test lint lint-go lint-js lint-lua types test-go test-vscode test-neovim test-helix
 
 build:
 	go build -o $(BINARY) ./cmd/footlight
@@ -21,9 +21,9 @@ bench: build
 soak:
 	"$(WITH)" chromium node-22 -- go run ./bench -soak 1000
 
-test: lint types test-go test-vscode
+test: lint types test-go test-vscode test-neovim test-helix
 
-lint: lint-go lint-js
+lint: lint-go lint-js lint-lua
 
 lint-go:
 	"$(WITH)" --suite "Go lint" golangci-lint -- golangci-lint run
@@ -31,6 +31,9 @@ lint-go:
 
 lint-js:
 	"$(WITH)" --suite ESLint npm-packages -- eslint --max-warnings 0
+
+lint-lua:
+	cd editors/neovim && "$(WITH)" --suite "Lua lint" luacheck -- luacheck --quiet .
 
 types:
 	"$(WITH)" --suite "type check" npm-packages -- sh -c 'tsc -p . && tsc -p editors/vscode && tsc -p discovery/script/foreign/evaluator'
@@ -41,3 +44,6 @@ test-go:
 test-vscode:
 	"$(WITH)" --suite "VS Code tests" chromium npm-packages code-server -- \
 		sh -c 'node editors/vscode/pack.mjs && node --test --test-concurrency=1 --test-reporter=spec editors/vscode/test/*.test.mjs'
+
+test-neovim test-helix: test-%: build
+	"$(WITH)" --suite "$* tests" chromium npm-packages tmux $* -- node --test --test-reporter=spec editors/$*/test/*.test.mjs

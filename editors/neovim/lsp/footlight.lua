@@ -1,0 +1,30 @@
+local commands = require('footlight.commands')
+local hints = require('footlight.hints')
+local lenses = require('footlight.lenses')
+local marks = require('footlight.marks')
+
+---@type vim.lsp.Config
+return {
+  cmd = { 'footlight', 'lsp' },
+  filetypes = { 'go', 'html', 'javascript', 'javascriptreact', 'typescript', 'typescriptreact' },
+  -- In order of priority, so that the projects of one repository share a server and its browser.
+  root_markers = { '.git', 'go.work', 'footlight.json', 'go.mod', 'package.json' },
+  workspace_required = true,
+  capabilities = { experimental = { footlightSigns = true } },
+  commands = commands.saving_handlers(),
+  handlers = {
+    ['textDocument/inlayHint'] = hints.on_reply,
+    -- Neovim 0.11's own handler would end each run's summary with a prompt for a key.
+    ['window/showMessage'] = function(_, params)
+      local levels = { vim.log.levels.ERROR, vim.log.levels.WARN }
+      vim.notify('Footlight: ' .. params.message, levels[params.type] or vim.log.levels.INFO)
+    end,
+    ['footlight/marks'] = function(_, params)
+      marks.set(vim.uri_to_bufnr(params.uri), params.marks)
+    end,
+  },
+  on_attach = function(client, buffer)
+    hints.enable(client, buffer)
+    lenses.enable(buffer)
+  end,
+}
