@@ -128,7 +128,7 @@ func (s *server) orderOf(params runParams) (order, error) {
 	switch params.Mode {
 	case "", "run":
 	case "coverage":
-		o.Coverage = coverage.New()
+		o.Coverage = coverage.New(s.workspace.Folders()...)
 	case "show":
 		o.Inspection = &executor.Inspection{Show: true}
 	case "debug":

@@ -37,6 +37,11 @@ func (r *run) measure(ctx context.Context, t *tree.Tree, jobs []Job) {
 func (r *run) survey(ctx context.Context, surveyor Surveyor, job Job) {
 	limited, cancel := context.WithTimeout(ctx, r.options.Limits.Build)
 	defer cancel()
+	defer func() {
+		if fault := recover(); fault != nil {
+			r.giveUp(panicError(fault)) // a total without these files would be too high
+		}
+	}()
 	if err := surveyor.Survey(limited, job); err != nil && ctx.Err() == nil {
 		r.ledger.Notice(fmt.Sprintf("left out of the coverage: %v", err))
 	}

@@ -21,12 +21,12 @@ func (c *coverageOptions) addFlags(cmd *cobra.Command) {
 }
 
 // begin returns the report for the run to fill, or nil if none is wanted. A bad folder costs no run.
-func (c coverageOptions) begin(cmd *cobra.Command) (*coverage.Report, error) {
+func (c coverageOptions) begin(cmd *cobra.Command, folders []string) (*coverage.Report, error) {
 	switch inRange := 0 <= c.threshold && c.threshold <= 100; {
 	case !inRange:
 		return nil, usageError(cmd, errors.New("--coverage-threshold must be from 0 to 100"))
 	case c.dir != "":
-		return coverage.New(), coverage.Prepare(c.dir)
+		return coverage.New(folders...), coverage.Prepare(c.dir)
 	case cmd.Flags().Changed("coverage"):
 		return nil, usageError(cmd, errors.New("--coverage needs the name of a folder"))
 	case cmd.Flags().Changed("coverage-threshold"):
@@ -40,7 +40,7 @@ func (c coverageOptions) finish(cmd *cobra.Command, measured *coverage.Report, f
 	if measured == nil || cmd.Context().Err() != nil {
 		return nil
 	}
-	if err := measured.Save(c.dir, folders); err != nil {
+	if err := measured.Save(c.dir); err != nil {
 		return err
 	}
 	out, files := cmd.OutOrStdout(), measured.Files()

@@ -91,7 +91,7 @@ func (o runOptions) runAndReport(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if o.request.Coverage, err = o.coverage.begin(cmd); err != nil {
+	if o.request.Coverage, err = o.coverage.begin(cmd, folders); err != nil {
 		return err
 	}
 	o.paths = o.changed.takeRef(ctx, o.paths)

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"footlight/discovery"
 	"footlight/discovery/project"
 	"footlight/executor"
 )
@@ -63,7 +62,7 @@ func (t *Toolchain) Survey(ctx context.Context, job executor.Job) error {
 	}
 	var untested []string
 	for name, pkg := range graph {
-		if measured[name] && !pkg.DepOnly && discovery.Within(job.Project.Dir, pkg.Dir) {
+		if measured[name] && !pkg.DepOnly && job.Coverage.Expects(pkg.Dir) {
 			for _, file := range pkg.GoFiles {
 				enter(job.Coverage, filepath.Join(pkg.Dir, file))
 			}

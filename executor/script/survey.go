@@ -42,7 +42,7 @@ func (t *Toolchain) Survey(ctx context.Context, job executor.Job) error {
 	var problems []error
 	others := map[string]bool{}
 	for _, dir := range discovery.Walk(s.project.Dir) {
-		if others[dir] = dir != s.project.Dir && (others[filepath.Dir(dir)] || isPackage(dir)); others[dir] {
+		if others[dir] = dir != s.project.Dir && (others[filepath.Dir(dir)] || isPackage(dir)); others[dir] || !job.Coverage.Expects(dir) {
 			continue
 		}
 		entries, err := os.ReadDir(dir)
@@ -80,7 +80,7 @@ func (s *site) statementsOf(path string) ([]coverage.Statement, error) {
 	options.EntryPoints, options.Bundle, options.Format = []string{path}, false, api.FormatDefault
 	options.KeepNames, options.Define, options.Inject = false, nil, nil
 	// The parser does not know these. What esbuild writes for them adds no line to the source's.
-	for _, feature := range []string{"using", "import-attributes", "import-assertions", "arbitrary-module-namespace-names", "hashbang"} {
+	for _, feature := range []string{"using", "import-attributes", "import-assertions"} {
 		options.Supported[feature] = false
 	}
 	script, err := s.soleScript(api.Build(options))
@@ -92,7 +92,11 @@ func (s *site) statementsOf(path string) ([]coverage.Statement, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s has syntax that cannot be measured: %w", filepath.Base(path), err)
 	}
-	lines := statements.NewLines(code)
+	source, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	lines, written := statements.NewLines(code), statements.NewLines(string(source))
 	original := func(offset int) coverage.Position {
 		at := lines.Position(offset)
 		place, _ := script.sourceMap().Find(at.Line, at.Column) // esbuild's own helpers have none
@@ -100,8 +104,12 @@ func (s *site) statementsOf(path string) ([]coverage.Statement, error) {
 	}
 	var list []coverage.Statement
 	for _, statement := range found {
-		if line := original(statement.Start).Line; line > 0 {
-			list = append(list, coverage.Statement{Line: line, At: original(statement.CountedAt)})
+		start := original(statement.Start)
+		if statement.Keyword != "" {
+			start.Line = written.LineOfLast(statement.Keyword, start)
+		}
+		if start.Line > 0 {
+			list = append(list, coverage.Statement{Line: start.Line, At: original(statement.CountedAt)})
 		}
 	}
 	return list, nil

@@ -6,10 +6,14 @@ import (
 	"maps"
 	"slices"
 	"sync"
+
+	"footlight/discovery"
 )
 
 // Report is the coverage of one run. It is safe for concurrent use.
 type Report struct {
+	folders []string
+
 	mu      sync.Mutex
 	sources map[string]*Source
 	omitted map[string]bool
@@ -17,9 +21,14 @@ type Report struct {
 	blocks map[Block]int
 }
 
-// New returns an empty report.
-func New() *Report {
-	return &Report{sources: map[string]*Source{}, omitted: map[string]bool{}, blocks: map[Block]int{}}
+// New returns an empty report for a workspace's folders.
+func New(folders ...string) *Report {
+	return &Report{folders: folders, sources: map[string]*Source{}, omitted: map[string]bool{}, blocks: map[Block]int{}}
+}
+
+// Expects reports whether a source counts even if no test loads it. A project may reach beyond the workspace.
+func (r *Report) Expects(path string) bool {
+	return len(r.folders) == 0 || slices.ContainsFunc(r.folders, func(folder string) bool { return discovery.Within(folder, path) })
 }
 
 // Position is a place in a source file. Lines count from 1, and columns as the file's toolchain counts them.

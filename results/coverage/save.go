@@ -48,8 +48,8 @@ func Prepare(dir string) error {
 }
 
 // Save writes lcov.info to a folder, with paths from the workspace's folders, and cover.out if Go was measured.
-func (r *Report) Save(dir string, folders []string) error {
-	for name, content := range map[string][]byte{lcovName: r.lcov(folders), profileName: r.profile()} {
+func (r *Report) Save(dir string) error {
+	for name, content := range map[string][]byte{lcovName: r.lcov(), profileName: r.profile()} {
 		if name == profileName && content == nil {
 			continue
 		}
@@ -60,10 +60,10 @@ func (r *Report) Save(dir string, folders []string) error {
 	return nil
 }
 
-func (r *Report) lcov(folders []string) []byte {
+func (r *Report) lcov() []byte {
 	var out bytes.Buffer
 	for _, file := range r.Files() {
-		fmt.Fprintf(&out, "SF:%s\n", tree.Relative(folders, file.Path))
+		fmt.Fprintf(&out, "SF:%s\n", tree.Relative(r.folders, file.Path))
 		for _, line := range file.Lines {
 			fmt.Fprintf(&out, "DA:%d,%d\n", line.Number, line.Hits)
 		}

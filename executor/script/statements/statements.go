@@ -4,13 +4,20 @@ package statements
 
 import (
 	"reflect"
+	"strings"
 
 	"github.com/grafana/sobek/ast"
+	"github.com/grafana/sobek/file"
 	"github.com/grafana/sobek/parser"
 )
 
-// Statement has byte offsets: of its start, and of the code whose count is its own.
-type Statement struct{ Start, CountedAt int }
+// Statement is a place that coverage counts.
+type Statement struct {
+	// Start and CountedAt are byte offsets: of the statement, and of the code whose count is its own.
+	Start, CountedAt int
+	// Keyword, if set, is where it truly starts, just before Start. esbuild does not map the `if` of an `else if`.
+	Keyword string
+}
 
 // Find returns the statements of plain JavaScript.
 func Find(code string) ([]Statement, error) {
@@ -19,6 +26,9 @@ func Find(code string) ([]Statement, error) {
 		return statementsOf(program, 0), nil
 	}
 	// As a function's body, a script may also return, as CommonJS allows.
+	if rest, ok := strings.CutPrefix(code, "#!"); ok {
+		code = "//" + rest
+	}
 	const opening = "function body() {"
 	program, scriptErr := parser.ParseFile(nil, "", opening+code+"\n}", parser.IgnoreRegExpErrors, parser.WithDisableSourceMaps)
 	if scriptErr != nil {
@@ -29,9 +39,10 @@ func Find(code string) ([]Statement, error) {
 
 func statementsOf(program *ast.Program, skipped int) []Statement {
 	var found []Statement
+	offset := func(node ast.Node) int { return int(startOf(node)) - 1 - skipped }
 	add := func(start, countedAt ast.Node) {
 		if start != nil {
-			found = append(found, Statement{int(start.Idx0()) - 1 - skipped, int(countedAt.Idx0()) - 1 - skipped})
+			found = append(found, Statement{Start: offset(start), CountedAt: offset(countedAt)})
 		}
 	}
 	// A declaration has statements only in its initial values.
@@ -47,9 +58,11 @@ func statementsOf(program *ast.Program, skipped int) []Statement {
 				add(node, node)
 			}
 		case *ast.BranchStatement, *ast.DebuggerStatement, *ast.ReturnStatement, *ast.ThrowStatement, *ast.TryStatement,
-			*ast.IfStatement, *ast.SwitchStatement, *ast.WithStatement, *ast.LabelledStatement,
+			*ast.SwitchStatement, *ast.WithStatement, *ast.LabelledStatement,
 			*ast.ForStatement, *ast.ForInStatement, *ast.ForOfStatement, *ast.WhileStatement, *ast.DoWhileStatement:
 			add(node.(ast.Node), node.(ast.Node))
+		case *ast.IfStatement:
+			found = append(found, Statement{Start: offset(node.Test), CountedAt: offset(node.Test), Keyword: "if"})
 		case *ast.VariableStatement:
 			declare(node.List)
 		case *ast.LexicalDeclaration:
@@ -59,13 +72,26 @@ func statementsOf(program *ast.Program, skipped int) []Statement {
 		case *ast.FieldDefinition:
 			add(node.Initializer, bodyOf(node.Initializer))
 		case *ast.ExpressionBody:
-			add(node.Expression, bodyOf(node.Expression))
+			add(node.Expression, node.Expression)
 		}
 	})
 	return found
 }
 
-// bodyOf makes a function that is a field's value or an arrow's result count its calls, as Vitest does.
+// startOf takes the parenthesis for the start of `import(…)`, to whose keyword the parser gives no position.
+func startOf(node ast.Node) file.Idx {
+	start := node.Idx0()
+	if start == 0 {
+		walk(reflect.ValueOf(node), func(part any) {
+			if call, ok := part.(*ast.CallExpression); ok && (start == 0 || call.LeftParenthesis < start) {
+				start = call.LeftParenthesis
+			}
+		})
+	}
+	return start
+}
+
+// bodyOf makes a function that is a field's value count its calls, as Vitest does.
 func bodyOf(value ast.Expression) ast.Node {
 	switch value := value.(type) {
 	case *ast.ArrowFunctionLiteral:
