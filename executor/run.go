@@ -64,11 +64,12 @@ func (e *Executor) Run(ctx context.Context, t *tree.Tree, request Request, emit 
 	defer giveUp(nil)
 	r.giveUp = giveUp
 	jobs := putFirst(t, e.plan(t, r.ledger), request.First)
-	if request.Inspection != nil {
+	switch {
+	case request.Inspection != nil:
 		r.inspect(going, jobs)
-	} else if request.Coverage != nil {
+	case request.Coverage != nil:
 		r.measure(going, t, jobs)
-	} else {
+	default:
 		r.runJobs(going, jobs)
 	}
 
