@@ -1,3 +1,5 @@
+import type { Style } from "./prelude/inspect";
+
 /** The page's end of its line to the host. The prelude makes it before any other script runs. */
 export interface Channel {
   /** Posts a message. It reaches the host even if the page hangs straight afterwards. */
@@ -11,7 +13,7 @@ export interface Channel {
   /** From now on, what is logged reaches the browser's own console too. */
   echoConsole(): void;
   /** Prints any value for a person. */
-  inspect(value: unknown): string;
+  inspect(value: unknown, style?: Style): string;
   /** Whether the tests' own code listens for this kind of uncaught error, and so expects it. */
   expects(type: "error" | "unhandledrejection"): boolean;
   /** The listeners for uncaught errors that count as the tests' own. */

@@ -19,6 +19,10 @@ bridge((page) => {
     if (majorVersion(jasmine) === 2) env.beforeAll?.(yieldToPendingTasks);
 
     const registry = new Registry(page, jasmine, env);
+    page.framework = {
+      suite: (name, define) => env.describe(name, define),
+      test: (name, body, timeout) => env.it(name, body, timeout),
+    };
     intercept(env, "spyOnGlobalErrorsAsync", async (proceed, args) => {
       page.strays.wanted = true;
       try {

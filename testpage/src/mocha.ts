@@ -1,5 +1,6 @@
 // The bridge to Mocha, from version 5.
 import { Mocha, mocha, type Runner } from "./mocha/api";
+import { framework } from "./mocha/framework";
 import { Registry } from "./mocha/registry";
 import { Run } from "./mocha/run";
 import { type Bridge, bridge } from "./script/bridge";
@@ -11,6 +12,7 @@ bridge((page) => {
   let run: Run | undefined;
   let started = false;
   let released = false;
+  page.framework = framework(() => run?.test);
 
   // These set and reset window.onerror.
   Mocha.process.on = Mocha.process.removeListener = () => undefined;

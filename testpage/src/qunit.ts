@@ -1,5 +1,6 @@
 // The bridge to QUnit, from version 2.0.
 import { config, QUnit } from "./qunit/api";
+import { framework } from "./qunit/framework";
 import { Registry } from "./qunit/registry";
 import { Run } from "./qunit/run";
 import { type Bridge, bridge } from "./script/bridge";
@@ -13,6 +14,7 @@ bridge((page) => {
 
   const registry = new Registry(page);
   const run = new Run(page, registry);
+  page.framework = framework();
   const start = QUnit.start.bind(QUnit);
   void (async () => {
     await takeOverStart(page);

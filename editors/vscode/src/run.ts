@@ -4,7 +4,7 @@ import { Debugger } from "./debug";
 import type { RunEvent, RunOptions, Selection } from "./protocol";
 import type { Server } from "./server";
 import { walk, type Tree } from "./tree";
-import { RunView, showError } from "./view";
+import { RunView } from "./view";
 
 /** Turns the explorer's requests into runs on the server. */
 export class Runner {
@@ -35,7 +35,9 @@ export class Runner {
       for (const file of coverage ?? []) run.addCoverage(new LineCoverage(file));
       if (options.untilFailure) view.print(`Stopped in round ${view.rounds}.\n`);
     } catch (error) {
-      if (!stop.token.isCancellationRequested) view.fail(error);
+      if (stop.token.isCancellationRequested) return;
+      view.fail(messageOf(error));
+      showError(messageOf(error));
     } finally {
       sessions.dispose();
       run.end();
@@ -44,23 +46,32 @@ export class Runner {
 
   /** Draws each rerun as a run of its own, until the token is cancelled. */
   async watch(request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> {
+    const stop = new vscode.CancellationTokenSource();
+    token.onCancellationRequested(() => stop.cancel());
     let rerun: { run: vscode.TestRun; view: RunView } | undefined;
     const show = (event: RunEvent) => {
-      rerun ??= this.begin(request);
+      if (!rerun) {
+        rerun = this.begin(request);
+        rerun.run.token.onCancellationRequested(() => stop.cancel());
+      }
       rerun.view.show(event);
       if (event.event !== "end") return;
       rerun.run.end();
       rerun = undefined;
     };
     try {
-      await this.server.watch(this.selection(request), { show }, token);
+      await this.server.watch(this.selection(request), { show }, stop.token);
     } catch (error) {
-      if (token.isCancellationRequested) return;
-      if (rerun) rerun.view.fail(error);
-      else showError(error);
+      if (!stop.token.isCancellationRequested) {
+        rerun?.view.fail(messageOf(error));
+        showError(`The continuous run has ended. Turn it off and on to start it again. ${messageOf(error)}`);
+        return;
+      }
     } finally {
       rerun?.run.end();
     }
+    // Only a rerun was cancelled, which the server can do only by ending the watch.
+    if (stop.token.isCancellationRequested && !token.isCancellationRequested) await this.watch(request, token);
   }
 
   /** Draws the last results, those of the command line too. They are outdated, since any file may have changed since. */
@@ -83,6 +94,15 @@ export class Runner {
   private selection({ include = [], exclude = [] }: vscode.TestRunRequest): Selection {
     return { include: this.tree.ids(include.map(widen)), exclude: this.tree.ids(exclude) };
   }
+}
+
+function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+function showError(message: string): void {
+  // A notification reads `[text](target)` as a link, and the message may quote the user's text.
+  void vscode.window.showErrorMessage(message.replaceAll("](", "] ("));
 }
 
 /**

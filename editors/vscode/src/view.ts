@@ -43,8 +43,7 @@ export class RunView {
   }
 
   /** The run could not start, or broke off: no test that it left open may keep an earlier verdict. */
-  fail(error: unknown): void {
-    const message = showError(error);
+  fail(message: string): void {
     for (const id of this.open) this.finish({ id, outcome: "errored", failures: [{ message }] });
     this.print(`${message}\n`);
   }
@@ -89,11 +88,4 @@ export class RunView {
         return this.run.skipped(item);
     }
   }
-}
-
-export function showError(error: unknown): string {
-  const message = error instanceof Error ? error.message : String(error);
-  // A notification reads `[text](target)` as a link, and the message may quote the user's text.
-  void vscode.window.showErrorMessage(message.replaceAll("](", "] ("));
-  return message;
 }

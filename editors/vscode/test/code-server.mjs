@@ -25,7 +25,9 @@ export async function startCodeServer(home, { settings, trust }) {
     `--user-data-dir=${home}`,
     `--extensions-dir=${path.join(home, "extensions")}`,
   ];
-  const env = { ...process.env, EXTENSIONS_GALLERY: "{}" };
+  // Footlight's history stays in `home`; Go's build cache is worth sharing.
+  const GOCACHE = (await exec("go", ["env", "GOCACHE"])).stdout.trim();
+  const env = { ...process.env, EXTENSIONS_GALLERY: "{}", XDG_CACHE_HOME: path.join(home, "cache"), GOCACHE };
   await exec(node, [...common, "--install-extension", vsix], { env });
 
   const disabled = ["telemetry", "update-check", "getting-started-override", "proxy"];

@@ -10,6 +10,7 @@ import { startCodeServer } from "./code-server.mjs";
 const root = path.join(import.meta.dirname, "../../..");
 // Long enough for a first Go build with an empty cache.
 const timeout = 120_000;
+const testingView = '.activitybar a.action-label[aria-label^="Testing"]';
 
 const quietSettings = {
   "workbench.startupEditor": "none",
@@ -64,7 +65,14 @@ class Editor {
     this.page.setDefaultTimeout(timeout);
     const query = new URLSearchParams(copies.length === 1 ? { folder: copies[0] } : { workspace });
     await this.page.goto(`${this.server.url}?${query}`);
-    await this.page.locator('.activitybar a.action-label[aria-label^="Testing"]').click();
+    await this.page.locator(testingView).click();
+  }
+
+  /** Loads the window anew, which starts another extension host and language server. */
+  async reload() {
+    await this.page.reload();
+    await this.see(testingView);
+    await this.command("Testing: Focus on Test Explorer View");
   }
 
   async close() {
@@ -90,6 +98,10 @@ class Editor {
     const element = this.page.locator(selector, { hasText }).first();
     await element.waitFor();
     return element;
+  }
+
+  async seeGone(selector) {
+    await this.page.locator(selector).first().waitFor({ state: "hidden" });
   }
 
   /** Runs a command by its title in the palette. */
@@ -135,6 +147,16 @@ class Editor {
     return this.#seeBeside(text, ".test-error-content-widget", message);
   }
 
+  /** Waits for the gutter to mark the line that holds `text` as hit or miss. */
+  seeCoverage(text, kind) {
+    return this.#seeBeside(text, `.coverage-deco-gutter.coverage-deco-${kind}`);
+  }
+
+  /** Waits for the debugger to stop on the line that holds `text`. */
+  seeStop(text) {
+    return this.#seeBeside(text, ".debug-top-stack-frame-line");
+  }
+
   async #seeBeside(text, selector, content = "") {
     const found = await this.page.waitForFunction(findBeside, { text, selector, content });
     return found.asElement();
@@ -158,7 +180,7 @@ class Editor {
   /** Clicks one of the buttons on a row. */
   async click(name, button) {
     await this.row(name).hover();
-    await this.row(name).locator(`a[aria-label^="${button}"]`).click();
+    await this.row(name).getByLabel(button, { exact: true }).click();
   }
 
   /** Waits for a row's icon: passed, failed, error, skipped, queued, unset, or loading while it runs. */

@@ -48,6 +48,11 @@ export class Run {
     this.#followVerdicts();
   }
 
+  /** The running test. A retry runs a copy. */
+  get test(): Runnable | undefined {
+    return this.#runner.test;
+  }
+
   /** Ends the running test or hook with an error that nothing caught. Mocha itself would give up the run if none were running. */
   surface(reason: unknown): void {
     // In a test that takes `done`, this.skip() ends it and then throws, to stop the code that called it.

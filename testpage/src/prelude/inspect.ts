@@ -2,24 +2,35 @@
 const { stringify } = JSON;
 const { getOwnPropertyDescriptor, getPrototypeOf, keys } = Object;
 
-// A print is for a person, and must end soon for any value, `window` too.
+// A print for the console must end soon for any value, `window` too.
 const maxDepth = 8;
 const maxValues = 5000;
 const lineWidth = 72;
 
+export type Print = (value: unknown) => string;
+
+/** Makes a print whole: nothing is left out, and what cannot be printed throws. */
+export interface Style {
+  /** Prints the values that have a form of their own. */
+  special(value: unknown, print: Print): string | undefined;
+  /** Prints an object's properties, which follow its elements. */
+  properties(value: object, print: Print): string[];
+}
+
 /** Prints a value, one member a line where it is long, with keys in order so that two prints diff well. */
-export function inspect(value: unknown): string {
+export function inspect(value: unknown, style?: Style): string {
   const ancestors: object[] = [];
   let budget = maxValues;
 
   const print = (item: unknown): string => {
     budget--;
-    if (typeof item !== "object" || item === null) return printPrimitive(item);
+    if (typeof item !== "object" || item === null) return style?.special(item, print) ?? printPrimitive(item);
     if (ancestors.includes(item)) return "[Circular]";
     ancestors.push(item);
     try {
-      return printLeaf(item) ?? printContainer(item);
-    } catch {
+      return style?.special(item, print) ?? printLeaf(item) ?? printContainer(item);
+    } catch (error) {
+      if (style) throw error;
       return "[unprintable]";
     } finally {
       ancestors.pop();
@@ -31,12 +42,13 @@ export function inspect(value: unknown): string {
     const [open, close] = isList ? "[]" : "{}";
     const parts: string[] = [];
     for (const part of members(item, isList)) {
-      if (ancestors.length > maxDepth || budget <= 0) {
+      if (!style && (ancestors.length > maxDepth || budget <= 0)) {
         parts.push("…");
         break;
       }
       parts.push(part());
     }
+    for (const part of style?.properties(item, print) ?? []) parts.push(part);
     const name = (getPrototypeOf(item) as { constructor?: { name?: string } } | null)?.constructor?.name;
     const label = name && name !== "Object" && name !== "Array" ? `${name} ${open}` : open;
     const oneLine = parts.join(", ");
@@ -51,7 +63,7 @@ export function inspect(value: unknown): string {
       for (const [key, member] of item) yield () => `${print(key)} => ${print(member)}`;
     } else if (isList || item instanceof Set) {
       for (const member of item as Iterable<unknown>) yield () => print(member);
-    } else {
+    } else if (!style) {
       for (const key of keys(item).sort()) {
         const property = getOwnPropertyDescriptor(item, key);
         const label = /^[A-Za-z_$][\w$]*$/.test(key) ? key : stringify(key);

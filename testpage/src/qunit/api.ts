@@ -16,6 +16,10 @@ export interface Test {
   /** Where it was registered, for failures that have no place of their own. */
   stack: string;
   assert: Assert;
+  assertions: unknown[];
+  /** How many assertions it has said that it makes. */
+  expected: number | null;
+  finish(): unknown;
   resolvePromise(result: unknown, phase?: string): void;
 }
 

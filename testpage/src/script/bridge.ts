@@ -14,9 +14,22 @@ interface Configuration extends StrayRules {
   karmaFiles: object | null;
 }
 
+/** What the module needs of the framework that is in the page. */
+export interface Framework {
+  suite(name: string, define: () => void): void;
+  /** body gets the framework's own `this` and arguments. */
+  test(name: string, body: (...args: unknown[]) => Promise<void>, timeout?: number): void;
+  /** Gives something that changes when a test is tried again. */
+  currentTry?(): unknown;
+  /** Notes that the running test has checked something, though not by the framework's assertions. */
+  checked?(): void;
+}
+
 /** What the bridges to all frameworks work with. */
 export interface Bridge {
   channel: Channel;
+  /** The bridge sets it before any of the user's code runs. */
+  framework?: Framework;
   plan: Plan;
   report: Report;
   strays: Strays;

@@ -47,7 +47,9 @@ export class Report {
     const open = this.#open;
     if (!this.#plan.photographs || !open || open.photographed) return undefined;
     open.photographed = true;
-    return this.#channel.call("failing", { node: open.node.number });
+    const began = now();
+    // That time is not the test's.
+    return this.#channel.call("failing", { node: open.node.number }).then(() => (open.started += now() - began));
   }
 
   /** The tests that were to run and have no result yet. */

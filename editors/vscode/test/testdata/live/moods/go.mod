@@ -1,0 +1,3 @@
+module example.com/moods
+
+go 1.24

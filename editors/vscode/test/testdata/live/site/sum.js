@@ -1,0 +1,3 @@
+window.sum = function (a, b) {
+  return a + b;
+};

@@ -1,0 +1,1 @@
+it("runs first, in a document of its own", () => {});
