@@ -67,6 +67,8 @@ type Workspace struct {
 	finders    []Finder
 	last       Pass
 	badConfigs []tree.ID
+	// followed is nil until Follow is called.
+	followed map[string]bool
 }
 
 // New returns a workspace with an empty tree. Scan or Watch fills it.
@@ -247,6 +249,7 @@ func (w *Workspace) update(ctx context.Context, wait bool, check func()) error {
 	pass.Changed, pass.Reshaped, pass.Wait = slices.Sorted(maps.Keys(w.files.changed)), w.files.reshaped, wait
 	if pass.Reshaped {
 		w.reshape(pass)
+		w.refollow()
 	}
 	for _, finder := range w.finders {
 		if err := finder.Find(ctx, pass); err != nil {

@@ -119,6 +119,9 @@ func (w *watcher) rerun(ctx context.Context, selection tree.Selection) {
 	w.mu.Lock()
 	w.last = &selection
 	w.mu.Unlock()
+	if !w.json {
+		fmt.Fprintln(w.out)
+	}
 	_, err := w.round(ctx, func() (choice, error) {
 		return choice{tests: w.workspace.Tree(), selection: selection}, w.workspace.Refresh(ctx, selection.Include)
 	})

@@ -39,16 +39,8 @@ func stopAt(ts *testscript.TestScript, args []string) {
 	if !isSignal && how != "close" {
 		ts.Fatalf("unknown way to stop: %s", how)
 	}
-	cmd := exec.Command(args[3], args[4:]...)
-	cmd.Dir, cmd.Stderr = ts.MkAbs("."), ts.Stderr()
-	for _, variable := range ts.Value(environmentKey{}).([]string) {
-		name, _, _ := strings.Cut(variable, "=")
-		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
-	}
-	pipe, err := cmd.StdoutPipe()
-	ts.Check(err)
-	ts.Check(cmd.Start())
-
+	cmd, pipe := start(ts, ts.Stderr(), args[3], args[4:]...)
+	var err error
 	stdout := bufio.NewReader(pipe)
 	for line := ""; !strings.Contains(line, text); {
 		line, err = stdout.ReadString('\n')
@@ -65,4 +57,17 @@ func stopAt(ts *testscript.TestScript, args []string) {
 	}
 	ts.Check(err)
 	checkStatus(ts, status, cmd.Wait())
+}
+
+func start(ts *testscript.TestScript, stderr io.Writer, program string, args ...string) (*exec.Cmd, io.ReadCloser) {
+	cmd := exec.Command(program, args...)
+	cmd.Dir, cmd.Stderr = ts.MkAbs("."), stderr
+	for _, variable := range ts.Value(environmentKey{}).([]string) {
+		name, _, _ := strings.Cut(variable, "=")
+		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
+	}
+	pipe, err := cmd.StdoutPipe()
+	ts.Check(err)
+	ts.Check(cmd.Start())
+	return cmd, pipe
 }

@@ -9,6 +9,10 @@
 //		-m adds messages (the first line) with expected and actual values, and -o adds output. FILE may be stdout.
 //	stop-at TEXT HOW STATUS PROGRAM [ARG...]
 //		is exits, but stops the program once a line of its stdout contains TEXT. HOW is INT, TERM or close (its stdout).
+//	watch [ARG...]
+//		starts `footlight run --watch --json`. await TEXT reads its output up to the text, and quit STATUS interrupts it.
+//	ran [NAME[:OUTCOME]...]
+//		checks all results of its next whole run, or else of the --json stream on stdout. The default outcome is passed.
 //	empty DIR
 //		checks that a folder has nothing in it.
 //	packages NAME[=ALIAS]...
@@ -49,6 +53,10 @@ func Run(t *testing.T, dir string) {
 			"exits":    command(2, exits),
 			"picture":  command(1, picture),
 			"stop-at":  command(4, stopAt),
+			"watch":    command(0, watch),
+			"await":    command(1, await),
+			"ran":      command(0, ran),
+			"quit":     command(1, quit),
 			"empty":    command(1, empty),
 			"packages": command(1, packages(nodeModules)),
 		},
@@ -57,6 +65,7 @@ func Run(t *testing.T, dir string) {
 				env.Setenv(name, value)
 			}
 			env.Setenv("XDG_CACHE_HOME", filepath.Join(env.WorkDir, ".cache"))
+			env.Values[watchKey{}] = &watching{}
 			env.Values[environmentKey{}] = env.Vars
 			return nil
 		},

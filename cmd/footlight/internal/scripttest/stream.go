@@ -13,6 +13,7 @@ import (
 type event struct {
 	Event, ID, Parent, Kind, Name, File, Text, Outcome string
 	Line                                               int
+	Retried, Flaky                                     bool
 	Failures                                           []failure
 	Counts                                             map[string]int
 }
@@ -86,7 +87,9 @@ func (s *stream) add(e event) error {
 		if !slices.Contains([]string{"passed", "failed", "errored", "aborted", "skipped", "notImplemented"}, e.Outcome) {
 			return errors.New("an unknown outcome")
 		}
-		n.result = &e
+		if !e.Retried {
+			n.result = &e
+		}
 	case e.Event == "removed":
 		n.remove()
 	case e.Event != "started":
