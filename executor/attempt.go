@@ -11,6 +11,7 @@ import (
 	"footlight/discovery/stamp"
 	"footlight/discovery/tree"
 	"footlight/results"
+	"footlight/results/regressor"
 )
 
 // Attempt is one page's part in a job. Tests are reported through it, so that it knows which are running:
@@ -28,6 +29,8 @@ type Attempt struct {
 	Serial bool
 	// Unhurried asks for the framework's own timeouts to be off, as the host's are: a person may pause the page.
 	Unhurried bool
+	// Baselines judge each test when it finishes.
+	Baselines *regressor.Page
 
 	services    services
 	camera      *camera
@@ -74,7 +77,7 @@ func (a *Attempt) Pause(id tree.ID) {
 
 // Finish records a test's result, or an error of any other node.
 func (a *Attempt) Finish(id tree.ID, result results.Result) {
-	if result = a.services.overruled(id, result); result.Outcome.Bad() {
+	if result = a.Baselines.Judge(id, a.services.overruled(id, result)); result.Outcome.Bad() {
 		result.Screenshot = a.screenshots[id]
 	}
 	a.Ledger.Finish(id, result)

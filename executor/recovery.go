@@ -43,7 +43,9 @@ func (r *run) perform(ctx context.Context, job Job, program Program, reads *stam
 			Unhurried: r.request.Inspection != nil, camera: r.camera, screenshots: map[tree.ID]string{}, reads: reads, reach: r.reach,
 			services: services{byKind: r.options.Services},
 		}
+		attempt.Baselines = r.baselines.Page(attempt)
 		err := r.attempt(ctx, program, attempt)
+		attempt.Baselines.Save()
 		if _, fatal := errors.AsType[launchError](err); fatal {
 			r.giveUp(err)
 		}

@@ -11,6 +11,7 @@ import (
 	"footlight/discovery/tree"
 	"footlight/results"
 	"footlight/results/coverage"
+	"footlight/results/regressor"
 )
 
 // ErrNoTests is the error of a run in which no selected test came to a result.
@@ -33,6 +34,8 @@ type Request struct {
 	Inspection *Inspection
 	// Coverage, if set, is given how often each statement of the projects ran.
 	Coverage *coverage.Report
+	// Update accepts each change of a baseline. Prune removes the baselines that no test asks for.
+	Update, Prune bool
 }
 
 // Summary is what a run came to.
@@ -41,10 +44,11 @@ type Summary = results.Summary
 // run is a request under way.
 type run struct {
 	*Executor
-	request Request
-	ledger  *results.Ledger
-	stage   *stage
-	camera  *camera
+	request   Request
+	ledger    *results.Ledger
+	stage     *stage
+	camera    *camera
+	baselines *regressor.Run
 	// pages has a token for each page in use.
 	pages chan struct{}
 	// giveUp ends the run, because no more of it can be done.
@@ -64,6 +68,7 @@ func (e *Executor) Run(ctx context.Context, t *tree.Tree, request Request, emit 
 	defer giveUp(nil)
 	r.giveUp = giveUp
 	jobs := putFirst(t, e.plan(t, r.ledger), request.First)
+	finishBaselines := r.openBaselines(going, t, jobs)
 	switch {
 	case request.Inspection != nil:
 		r.inspect(going, jobs)
@@ -72,6 +77,7 @@ func (e *Executor) Run(ctx context.Context, t *tree.Tree, request Request, emit 
 	default:
 		r.runJobs(going, jobs)
 	}
+	finishBaselines()
 
 	switch {
 	case ctx.Err() != nil:

@@ -56,6 +56,8 @@ type Failure struct {
 	Stack []Frame
 	// Compile marks an error of the build, which editors show as a diagnostic.
 	Compile bool
+	// Change is the id of the pending change that the failure stands for, if any.
+	Change string
 }
 
 // Diff is the two sides of a failed comparison.

@@ -42,6 +42,10 @@ type entry struct {
 	badChild                       bool
 	outcome                        Outcome
 
+	// occurrence counts the siblings of the same kind and key that registered earlier, and namesakes those children.
+	occurrence int
+	namesakes  map[[2]string]int
+
 	// attempt counts a test's earlier tries. A retried one has a result that does not count.
 	attempt int
 	retried bool
@@ -82,11 +86,22 @@ func (l *Ledger) Register(node tree.Node) bool {
 	case !e.registered && !e.settled:
 		l.correct(e, parent, node)
 	}
-	e.registered = true
+	if !e.registered {
+		e.registered, e.occurrence = true, parent.number(e.node)
+	}
 	if e.needed {
 		l.announce(e)
 	}
 	return e.needed && !e.settled
+}
+
+func (e *entry) number(child tree.Node) int {
+	if e.namesakes == nil {
+		e.namesakes = map[[2]string]int{}
+	}
+	name := [2]string{string(child.Kind), child.Key}
+	e.namesakes[name]++
+	return e.namesakes[name] - 1
 }
 
 // correct updates a node that the run knows better than the tree did.

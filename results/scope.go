@@ -132,6 +132,10 @@ type Standing struct {
 	Pending bool
 	// Settled nodes have ended.
 	Settled bool
+	// Outcome is empty until the node has a result.
+	Outcome Outcome
+	// Occurrence counts the siblings of the same kind and key that registered before the node.
+	Occurrence int
 }
 
 // Below returns the standing of each node below one, parents first.
@@ -160,9 +164,21 @@ func (l *Ledger) Standing(id tree.ID) (Standing, bool) {
 	return e.standing(), true
 }
 
+// Lineage returns the standing of a node's ancestors, outermost first, and then its own.
+func (l *Ledger) Lineage(id tree.ID) []Standing {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var lineage []Standing
+	for e := l.entries[id]; e != nil && e != l.root; e = e.parent {
+		lineage = append(lineage, e.standing())
+	}
+	slices.Reverse(lineage)
+	return lineage
+}
+
 func (e *entry) standing() Standing {
 	return Standing{
-		Node: e.node, Covered: e.covered, Selected: e.selected, Settled: e.settled,
+		Node: e.node, Covered: e.covered, Selected: e.selected, Settled: e.settled, Outcome: e.outcome, Occurrence: e.occurrence,
 		Pending: e.needed && !e.settled && e.node.Kind == tree.Test,
 	}
 }

@@ -51,6 +51,7 @@ type wireFailure struct {
 	Expected *string     `json:"expected,omitempty"`
 	Actual   *string     `json:"actual,omitempty"`
 	Stack    []wireFrame `json:"stack,omitempty"`
+	Change   string      `json:"change,omitempty"`
 }
 
 type wireEvent struct {
@@ -98,7 +99,7 @@ func (w Wire) Event(e Event) any {
 }
 
 func (w Wire) failure(f Failure) wireFailure {
-	failure := wireFailure{Message: f.Message, wirePlace: w.place(f.Location)}
+	failure := wireFailure{Message: f.Message, wirePlace: w.place(f.Location), Change: f.Change}
 	if f.Diff != nil {
 		failure.Expected, failure.Actual = &f.Diff.Expected, &f.Diff.Actual
 	}

@@ -13,6 +13,7 @@ import (
 	scriptfinder "footlight/discovery/script"
 	"footlight/discovery/tree"
 	"footlight/executor"
+	"footlight/executor/baseline"
 	gotoolchain "footlight/executor/golang"
 	scripttoolchain "footlight/executor/script"
 )
@@ -28,6 +29,9 @@ func newExecutor(options executor.Options) *executor.Executor {
 	options.Toolchains = map[project.Language]executor.Toolchain{
 		project.Go:     gotoolchain.NewToolchain(),
 		project.Script: scripttoolchain.NewToolchain(),
+	}
+	options.Services = map[string]executor.Service{
+		baseline.Kind: baseline.Service{},
 	}
 	return executor.New(options)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -197,7 +196,7 @@ func (s *session) plan(request planRequest) planReply {
 		}
 		s.nodes = append(s.nodes, node)
 	}
-	if ci := os.Getenv("CI"); ci != "" && ci != "false" && ci != "0" {
+	if executor.InCI() {
 		s.forbidFocus(request.Focused)
 	}
 	return reply

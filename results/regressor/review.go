@@ -1,0 +1,117 @@
+package regressor
+
+import (
+	"cmp"
+	"encoding/hex"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// ErrNotPending is the error of an id whose change has been decided, or replaced by a later run.
+var ErrNotPending = errors.New("the change no longer waits; run its test again")
+
+// Review is the pending changes of one folder. They outlive the process. It is safe for concurrent use.
+type Review struct {
+	folder, real string
+}
+
+// Open returns the review of the files in a folder, given by its absolute path.
+func Open(folder string) *Review {
+	return &Review{folder: folder, real: resolve(folder)}
+}
+
+// Pending returns the changes that wait, in the order of their files and lines.
+func (r *Review) Pending() ([]Change, error) {
+	all, err := slots()
+	var edits []edit
+	elsewhere := map[string]bool{}
+	for _, slot := range all {
+		if elsewhere[slot[:digestLength]] {
+			continue
+		}
+		e, ok := kept(slot)
+		if !ok {
+			continue
+		}
+		if _, gone := os.Stat(strings.TrimSuffix(e.File, Suffix)); errors.Is(gone, fs.ErrNotExist) {
+			_ = drop(slot) // its test is gone
+		} else if e.File, ok = r.respell(e.File); ok {
+			e.Path, _ = r.respell(e.Path)
+			edits = append(edits, e)
+		} else {
+			elsewhere[slot[:digestLength]] = true
+		}
+	}
+	slices.SortFunc(edits, func(a, b edit) int {
+		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, bySource(a, b), a.Name.compare(b.Name))
+	})
+	changes := make([]Change, len(edits))
+	for i, e := range edits {
+		changes[i] = e.Change
+	}
+	return changes, err
+}
+
+// respell spells a path through the folder, which the run may have reached by other links, if it is in there.
+func (r *Review) respell(path string) (string, bool) {
+	if rel, err := filepath.Rel(r.folder, path); err == nil && filepath.IsLocal(rel) {
+		return path, true
+	}
+	if rel, err := filepath.Rel(r.real, resolve(path)); err == nil && filepath.IsLocal(rel) {
+		return filepath.Join(r.folder, rel), true
+	}
+	return path, false
+}
+
+// Accept stores changes. It refuses one whose baseline is no longer Old, which then waits no more, and goes on
+// with the others.
+func (r *Review) Accept(ids ...string) error {
+	edits, err := r.find(ids)
+	errs := []error{err}
+	byFile := map[string][]edit{}
+	for _, e := range edits {
+		byFile[e.File] = append(byFile[e.File], e)
+	}
+	for _, file := range slices.Sorted(maps.Keys(byFile)) {
+		_, err := apply(file, byFile[file])
+		if errs = append(errs, err); err == nil || errors.Is(err, errStale) {
+			errs = append(errs, dropAll(byFile[file]))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// Reject drops changes, and leaves their baselines as they are.
+func (r *Review) Reject(ids ...string) error {
+	edits, err := r.find(ids)
+	return errors.Join(err, dropAll(edits))
+}
+
+func (r *Review) find(ids []string) (edits []edit, err error) {
+	for _, id := range ids {
+		var e edit
+		if _, malformed := hex.DecodeString(id); malformed == nil && len(id) > slotLength {
+			e, _ = kept(id[:slotLength])
+		}
+		if e.ID == id && id != "" {
+			edits = append(edits, e)
+		} else {
+			err = ErrNotPending
+		}
+	}
+	return edits, err
+}
+
+func dropAll(edits []edit) error {
+	for _, e := range edits {
+		if err := drop(e.ID[:slotLength]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
