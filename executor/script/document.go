@@ -60,7 +60,8 @@ func (p *program) harness() string {
 	if p.frameworkURL != "" {
 		framework = scriptTag("", p.frameworkURL)
 	}
-	return importMap + framework + scriptTag("", p.bridgeURL()) + fmt.Sprintf(`<script>%s("configure", %s)</script>`, testpage.Receiver, encoded)
+	return importMap + inlineScript("document.currentScript.previousSibling.remove()") +
+		framework + scriptTag("", p.bridgeURL()) + inlineScript(fmt.Sprintf(`%s("configure", %s)`, testpage.Receiver, encoded))
 }
 
 func (p *program) karmaFiles() map[string]string {
@@ -129,12 +130,17 @@ func (p *program) loadFiles() (string, error) {
 		}
 	}
 	if len(awaiting) == 0 {
-		return body.String() + fmt.Sprintf(`<script>%s("loaded")</script>`, testpage.Receiver), nil
+		return body.String() + inlineScript(testpage.Receiver+`("loaded")`), nil
 	}
 	// A module that awaits holds up neither the next script nor the load event.
 	urls, _ := json.Marshal(awaiting)
-	return body.String() + fmt.Sprintf(`<script type="module">for (const url of %s) try { await import(url) } catch {} %s("loaded")</script>`,
-		urls, testpage.Receiver), nil
+	url, err := p.fix(project.File{Text: fmt.Sprintf(`for (const url of %s) try { await import(url) } catch {} %s("loaded")`, urls, testpage.Receiver)}, ".js")
+	return body.String() + scriptTag(` type="module"`, url), err
+}
+
+// inlineScript takes itself out of the document, whose text tests read.
+func inlineScript(code string) string {
+	return "<script>" + code + "; document.currentScript.remove()</script>"
 }
 
 func scriptTag(attributes, url string) string {
