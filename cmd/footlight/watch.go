@@ -126,13 +126,20 @@ func (w *watcher) rerun(ctx context.Context, selection tree.Selection) {
 		return choice{tests: w.workspace.Tree(), selection: selection}, w.workspace.Refresh(ctx, selection.Include)
 	})
 	if ctx.Err() != nil {
-		w.aside("That run was cut short.")
+		w.hint("That run was cut short.")
 		return
 	}
 	if err != nil {
 		tell(err.Error())
 	}
-	w.aside(w.status())
+	w.hint(w.status())
+}
+
+// hint is left out where only a program reads along: the events tell it the same.
+func (w *watcher) hint(text string) {
+	if !w.json || w.keys != nil {
+		w.aside(text)
+	}
 }
 
 func (w *watcher) status() string {
