@@ -20,8 +20,13 @@ const Receiver = `globalThis[Symbol.for("footlight")].receive`
 // Module is the object that tests import as "footlight", and Exports are its members.
 const (
 	Module  = `globalThis[Symbol.for("footlight")].module()`
-	Exports = "contract, snapshot, tester"
+	Exports = "contract, near, scrub, snapshot, tester"
 )
+
+// Declarations are the module's types.
+//
+//go:embed footlight.d.ts
+var Declarations string
 
 //go:embed src
 var sources embed.FS

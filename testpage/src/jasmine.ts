@@ -22,6 +22,9 @@ bridge((page) => {
     page.framework = {
       suite: (name, define) => env.describe(name, define),
       test: (name, body, timeout) => env.it(name, body, timeout),
+      checked() {
+        if (env.configuration?.().failSpecWithNoExpectations) env.expect(undefined).nothing?.();
+      },
     };
     intercept(env, "spyOnGlobalErrorsAsync", async (proceed, args) => {
       page.strays.wanted = true;

@@ -60,12 +60,17 @@ func (g *registry) doubt() {
 // call reads the arguments at the cursor. The callee began at the token first.
 func (r *reader) call(callee value, first int) value {
 	literal := r.text(first) == "(" || r.text(first) == "function"
+	group := r.cursor
 	arguments, _ := r.values()
 	if method, ok := callee.(invoker); ok {
 		callee, arguments = method.function, arguments[min(1, len(arguments)):]
 	}
 	switch callee := callee.(type) {
 	case api:
+		if callee.role == addsContract {
+			r.addContract(callee, argument(arguments, 0), group, first)
+			return nil
+		}
 		return r.callAPI(callee, arguments, first)
 	case *function:
 		if literal && callee.parameters >= first {
@@ -122,7 +127,7 @@ func (r *reader) bundled(key, v value) {
 
 func (r *reader) callAPI(callee api, arguments []value, first int) value {
 	switch callee.role {
-	case holdsGlobals, holdsQUnit: // webpack calls a getter for a default export
+	case holdsGlobals, holdsQUnit, holdsFootlight: // webpack calls a getter for a default export
 		return callee
 	case loadsModules:
 		return r.load(arguments)

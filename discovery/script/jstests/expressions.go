@@ -206,6 +206,10 @@ func (r *reader) word() value {
 		}
 		return nil
 	default:
+		if name == "import" && r.is("(") && r.list[r.at+1].kind == quoted && unquote(r.text(r.at+1)) == moduleName {
+			r.next()
+			return imported(moduleName)
+		}
 		return r.scope.lookup(name)
 	}
 }

@@ -39,6 +39,8 @@ const (
 	addsTest
 	addsHook
 	loadsModules // AMD's define and require, and CommonJS's require
+	holdsFootlight
+	addsContract
 )
 
 // api is a function or object that the page provides.
@@ -51,6 +53,9 @@ type api struct {
 	// conditional and each mark QUnit's variants that take a condition and a data set after the name.
 	conditional, each bool
 }
+
+// moduleName is that of the module which provides contracts.
+const moduleName = "footlight"
 
 var qunitLibrary = api{role: holdsQUnit, of: qunit}
 
@@ -90,6 +95,8 @@ func (a api) member(name string) value {
 	switch {
 	case a.role <= holdsQUnit && name == "default":
 		return a
+	case a.role == holdsFootlight && name == "contract":
+		return api{role: addsContract, of: mocha | jasmine | qunit}
 	case a.role == holdsGlobals:
 		return global(name)
 	case a.role == holdsQUnit:
@@ -121,6 +128,8 @@ func imported(specifier string) value {
 		return api{role: holdsGlobals}
 	case "qunit", "qunitjs":
 		return qunitLibrary
+	case moduleName:
+		return api{role: holdsFootlight}
 	case ".", "..", "":
 		return borrowed{}
 	}
@@ -144,7 +153,7 @@ func libraryNamed(variable string) value {
 // mentionsTests reports whether the source has any word without which it cannot register a test.
 func mentionsTests(src string) bool {
 	for name := range strings.FieldsFuncSeq(src, func(r rune) bool { return !inWord(r) }) {
-		if a, ok := global(name).(api); ok && (a.registers() || a == qunitLibrary) || libraryNamed(name) != nil {
+		if a, ok := global(name).(api); ok && (a.registers() || a == qunitLibrary) || libraryNamed(name) != nil || name == moduleName {
 			return true
 		}
 	}

@@ -35,6 +35,7 @@ export interface Configuration {
   specFilter?: (spec: Spec) => boolean;
   stopOnSpecFailure?: unknown;
   failFast?: unknown;
+  failSpecWithNoExpectations?: unknown;
 }
 
 export interface Expector {
@@ -51,7 +52,7 @@ type Definers = Record<(typeof suiteDefiners)[number], (name: string, body: unkn
 export interface Env extends Definers {
   addReporter(reporter: Reporter): void;
   execute(...args: unknown[]): unknown;
-  expect(actual: unknown): { expector: Expector };
+  expect(actual: unknown): { expector: Expector; nothing?(): void };
   expectAsync?(actual: unknown): { expector: Expector };
   fail(reason?: unknown): void;
   pending(reason?: unknown): void;

@@ -13,6 +13,7 @@ export interface Runnable {
   enableTimeouts?(enabled?: boolean): boolean;
   fullTitle(): string;
   clone(): Runnable;
+  currentRetry(): number;
 }
 
 export interface Suite {

@@ -4,7 +4,7 @@ import type { Runnable } from "./api";
 type Definers = Partial<Record<"describe" | "suite", Framework["suite"]> & Record<"it" | "test", (name: string, body: unknown) => Runnable>>;
 
 /** Defines tests through the bdd or tdd interface, whichever is set up by then. */
-export function framework(currentTry: () => unknown): Framework {
+export function framework(currentTry: () => number): Framework {
   const globals = window as Definers;
   return {
     suite(name, define) {

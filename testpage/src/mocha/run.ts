@@ -48,9 +48,8 @@ export class Run {
     this.#followVerdicts();
   }
 
-  /** The running test. A retry runs a copy. */
-  get test(): Runnable | undefined {
-    return this.#runner.test;
+  get currentTry(): number {
+    return this.#runner.test?.currentRetry() ?? 0;
   }
 
   /** Ends the running test or hook with an error that nothing caught. Mocha itself would give up the run if none were running. */

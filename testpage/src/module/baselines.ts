@@ -14,6 +14,8 @@ interface Check {
 
 export interface Stored {
   texts: Record<string, string | null | undefined>;
+  /** Whether a missing baseline would be stored. */
+  writable: boolean;
   /** Whether the run accepts every change. */
   updating?: boolean;
 }
@@ -24,7 +26,7 @@ export const stackFrames = 12;
 /** Has the host hold a text against the running test's baseline. It is the host that fails the test. */
 export function check({ channel, framework }: Bridge, body: Check): void {
   framework?.checked?.();
-  channel.send("baseline", { op: "check", ...body });
+  channel.send("baseline", { op: "check", try: framework?.currentTry?.(), ...body });
 }
 
 /** Gives baselines of the running test, or of the test beside it that `of` names. */

@@ -80,19 +80,29 @@ class Contract {
   async #replay(index: number, context: Context): Promise<void> {
     const first = this.#nameOf(0);
     const { expected: stored, updating } = await this.#loadDefinition(first);
-    const own = (await load(this.#page, [key])).texts[key];
-    // This test may run alone, or before that of the first class.
-    const defined = async () => (this.#defined ??= await this.#record(0, context)).text;
+    const { texts, writable } = await load(this.#page, [key]);
+    const own = texts[key];
+    if (!writable && (own ?? stored) == null) throw this.#failure(`${first} has no transcript, and CI stores none. Run its test locally, and commit the baseline.`);
+    const defined = () => this.#definedNow(context);
     const inherits = stored == null || updating ? await defined() : stored;
     const recording = await this.#record(index, context, propertiesIn(inherits));
     const verdict = this.#judge(recording, own ?? inherits, own == null ? `the contract of ${first}` : "its own transcript");
 
     // A change that is only inherited must not become this class's own: it is accepted once, for the first class.
     if (own == null && !verdict.matches && this.#judge(recording, await defined().catch(() => undefined), first).matches) {
-      const message = `${verdict.message}\n${first} has changed in the same way, so review the change there.`;
-      throw Object.assign(new Error(message), { name: "", stack: verdict.stack });
+      throw this.#failure(`${verdict.message}\n${first} has changed in the same way, so review the change there.`, verdict.stack);
     }
     check(this.#page, { key, text: recording.text, inherits, ...verdict });
+  }
+
+  /** Gives what the first class does today. Another's test may run alone or before its own, and then performs its steps too. */
+  async #definedNow(context: Context): Promise<string> {
+    const forgetAssertions = this.#page.framework?.markAssertions?.();
+    try {
+      return (this.#defined ??= await this.#record(0, context)).text;
+    } finally {
+      forgetAssertions?.();
+    }
   }
 
   /** Gives the stored transcript of the first class, and makes sure of the sequences if steps are generated. */
@@ -101,6 +111,10 @@ class Contract {
     const { texts, updating } = await load(this.#page, steps instanceof Sequences ? [key, steps.key] : [key], of);
     if (steps instanceof Sequences) this.#sequences ??= texts[steps.key] ?? (await steps.generate(this.#subject(0)));
     return { expected: texts[key], updating };
+  }
+
+  #failure(message: string, stack = this.#stack): Error {
+    return Object.assign(new Error(message), { name: "", stack });
   }
 
   #subject(index: number, properties?: Set<string>): Subject {

@@ -10,7 +10,9 @@ export function printNode(node: Node, printChild: (child: Node) => string): stri
   if (node.nodeValue !== null) return printText(node);
 
   const { shadowRoot, content, localName } = node as Partial<HTMLTemplateElement>;
-  const nodes = [...(shadowRoot ? [shadowRoot] : []), ...(localName === "template" && content ? content : node).childNodes];
+  const { childNodes } = localName === "template" && content ? content : node;
+  // Template libraries keep their markers in comments, and Lit's are random.
+  const nodes = [...(shadowRoot ? [shadowRoot] : []), ...childNodes].filter((child) => child.nodeType !== Node.COMMENT_NODE);
   const children = nodes.map(printChild).filter(Boolean);
   if (!localName) return ["host" in node ? "#shadow-root" : node.nodeName, ...children.map(indent)].join("\n");
 

@@ -12,6 +12,10 @@ export function isBuiltIn(prototype: object): boolean {
   return typeof owner === "function" && /\{\s*\[native code\]\s*\}$/.test(Function.prototype.toString.call(owner));
 }
 
+export function authoredPrototypes(Class: { prototype: unknown }): object[] {
+  return chainFrom(Class.prototype as object).filter((prototype) => !isBuiltIn(prototype));
+}
+
 /** By convention, a name that starts with an underscore is private. */
 export function isPublic(key: PropertyKey): key is string {
   return typeof key === "string" && !key.startsWith("_");

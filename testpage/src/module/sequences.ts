@@ -1,7 +1,7 @@
 // Generated steps. A sequence is stored as a line of JSON: a way to construct, then calls, as in ["empty",["push",1],["pop"]].
 import type { Generation } from "../../footlight";
 import { NativePromise, setTimer } from "../script/natives";
-import { chainFrom, isBuiltIn, isPublic } from "./members";
+import { authoredPrototypes, isPublic } from "./members";
 import { printWhole } from "./print";
 import { type Entry, type Subject, textOf, Transcript } from "./transcript";
 import { watchClass } from "./watch";
@@ -181,7 +181,7 @@ function isJSON(value: unknown): boolean {
 
 /** Gives the public methods that the class's authors wrote, in order, each with the number of its parameters. */
 function methodsOf({ Class }: Subject): (readonly [string, number])[] {
-  const prototypes = chainFrom(Class.prototype as object).filter((prototype) => !isBuiltIn(prototype));
+  const prototypes = authoredPrototypes(Class);
   const properties = Object.assign({}, ...prototypes.reverse().map(Object.getOwnPropertyDescriptors)) as Record<string, { value?: unknown }>;
   return Object.keys(properties).sort().flatMap((name) => {
     const method = properties[name]?.value;

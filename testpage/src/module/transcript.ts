@@ -1,6 +1,6 @@
 import type { AnyClass, ContractOptions, Printer } from "../../footlight";
 import { NativePromise, setTimer } from "../script/natives";
-import { chainFrom, isBuiltIn, isCollection, isIdentifier, isPublic, publicGetters } from "./members";
+import { authoredPrototypes, isCollection, isIdentifier, isPublic, publicGetters } from "./members";
 import { itemsOf, printRead, printWhole } from "./print";
 import { hang, indent, scrubbed } from "./text";
 
@@ -47,10 +47,11 @@ export class Transcript {
   readonly #subject: Subject;
   readonly #objects = new Map<unknown, { name: string; shown: Map<string, string> }>();
   readonly #pending = new Map<Promise<unknown>, Entry>();
-  #getters?: string[];
+  readonly #getters: string[];
 
   constructor(subject: Subject) {
     this.#subject = subject;
+    this.#getters = publicGetters(authoredPrototypes(subject.Class));
   }
 
   /** Delivers a message, and gives its answer or throws what it throws. */
@@ -170,13 +171,12 @@ export class Transcript {
   }
 
   #stateOf(object: object): Map<string, string> {
-    const { Class, options, properties } = this.#subject;
+    const { options, properties } = this.#subject;
     const printing = (whole?: object) => (value: unknown) =>
       printWhole(value, [(item) => (item === whole ? undefined : this.#objects.get(item)?.name), ...this.#printers()]);
     const { state } = options;
     if (state) return new Map([["", printRead(() => state(object), printing(object))]]);
 
-    this.#getters ??= publicGetters(chainFrom(Class.prototype as object).filter((prototype) => !isBuiltIn(prototype)));
     const fields = Object.keys(object).filter((key) => isPublic(key) && typeof Reflect.get(object, key) !== "function");
     const keys = [...new Set([...fields, ...this.#getters])].filter((key) => isIdentifier(key) && properties?.has(key) !== false);
     const parts = new Map(keys.sort().map((key) => [`.${key}`, printRead(() => Reflect.get(object, key), printing())]));

@@ -83,7 +83,7 @@ export class Watch {
   }
 
   #watched(kind: "call" | "get" | "set", key: PropertyKey, original: AnyFunction): AnyFunction {
-    const trap = (_: unknown, receiver: object, args: unknown[]): unknown => {
+    const trap = (_: AnyFunction, receiver: object, args: unknown[]): unknown => {
       const deliver = (): unknown => apply(original, receiver, args);
       return this.#hears(trap) ? this.#transcript.send(receiver, { kind, key, args } as Message, deliver) : deliver();
     };
@@ -95,11 +95,11 @@ export class Watch {
     this.#replace(owner, key, { ...property, get: get && this.#watched("get", key, get), set: set && this.#watched("set", key, set) });
   }
 
-  #replace(owner: object, key: PropertyKey, property: PropertyDescriptor, former = () => before): void {
+  #replace(owner: object, key: PropertyKey, property: PropertyDescriptor, former?: () => PropertyDescriptor): void {
     const before = getOwnPropertyDescriptor(owner, key);
     if (!defineProperty(owner, key, { ...property, configurable: true })) return;
     this.#undo.push(() => {
-      const restored = former();
+      const restored = former?.() ?? before;
       if (!restored) Reflect.deleteProperty(owner, key);
       else if (Object.hasOwn(owner, key)) defineProperty(owner, key, restored);
     });

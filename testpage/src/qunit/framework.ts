@@ -22,5 +22,10 @@ export function framework(): Framework {
         return proceed();
       });
     },
+    markAssertions() {
+      const { assertions = [] } = config.current ?? {};
+      const { length } = assertions;
+      return () => void assertions.splice(length);
+    },
   };
 }

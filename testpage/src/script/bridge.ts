@@ -19,10 +19,12 @@ export interface Framework {
   suite(name: string, define: () => void): void;
   /** body gets the framework's own `this` and arguments. */
   test(name: string, body: (...args: unknown[]) => Promise<void>, timeout?: number): void;
-  /** Gives something that changes when a test is tried again. */
-  currentTry?(): unknown;
+  /** Counts the times that the framework has tried the running test before. */
+  currentTry?(): number;
   /** Notes that the running test has checked something, though not by the framework's assertions. */
   checked?(): void;
+  /** Marks the count of the running test's assertions, and gives a function that goes back to the mark. */
+  markAssertions?(): () => void;
 }
 
 /** What the bridges to all frameworks work with. */
