@@ -44,6 +44,7 @@ type server struct {
 	painter     *painter
 	watches     watches
 	commanded   commanded
+	types       moduleTypes
 	tasks       *tasks
 	// end makes Serve return.
 	end func(error)
@@ -114,6 +115,7 @@ func (s *server) methodTable() map[string]method {
 		protocol.MethodWorkspaceExecuteCommand:      request(s.executeCommand),
 		protocol.MethodWindowWorkDoneProgressCancel: notification(s.cancelProgress),
 
+		methodTesters:  slow(request(s.testers)),
 		methodTrust:    notification(s.trust),
 		methodDiscover: slow(request(s.discover)),
 		methodWarm:     notification(s.warm),

@@ -66,6 +66,7 @@ func New(options Options) *Executor {
 // Close ends the browser and all other work, and removes the temporary files.
 func (e *Executor) Close() error {
 	e.tasks.stop()
+	e.eachKeeper(Keeper.Close)
 	return errors.Join(e.replaceShown(nil), e.stage.close())
 }
 
@@ -140,6 +141,7 @@ func (e *Executor) rest(context.Context) {
 		e.next = nil
 		e.builds.clear()
 		e.stage.clear()
+		e.eachKeeper(Keeper.Rest)
 		debug.FreeOSMemory()
 	}
 }

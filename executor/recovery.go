@@ -102,7 +102,7 @@ func (r *run) attempt(ctx context.Context, program Program, attempt *Attempt) er
 	}
 	attempt.Page, attempt.progress = page, time.Now()
 	err = program.Run(ctx, attempt)
-	attempt.releaseServices()
+	attempt.releaseServices(err)
 	if err == nil && attempt.Job.Coverage != nil {
 		page.close()
 		return nil

@@ -14,10 +14,29 @@ import (
 // Service is something that tests ask of the host, such as a snapshot's verdict or a tester's action.
 type Service interface {
 	// Answer handles one message. Those that want no reply are handled in order, before the page's next.
-	// The others run side by side, and their context ends with the page.
+	// The others run side by side, and their context ends with the page, whose fault is its cause.
 	Answer(ctx context.Context, call Call) (reply any, err error)
 	// Release is called when a page that has used the service ends, once all its calls have returned.
 	Release(attempt *Attempt)
+}
+
+// Keeper is a Service that holds something between pages, such as a process.
+type Keeper interface {
+	// Rest lets go of it, when the executor has been idle.
+	Rest()
+	// Close does so for good.
+	Close()
+}
+
+// Service returns the service for a kind of message, or nil.
+func (e *Executor) Service(kind string) Service { return e.options.Services[kind] }
+
+func (e *Executor) eachKeeper(do func(Keeper)) {
+	for _, service := range e.options.Services {
+		if keeper, ok := service.(Keeper); ok {
+			do(keeper)
+		}
+	}
 }
 
 // Call is a message for a service.
@@ -36,7 +55,7 @@ type services struct {
 	used    map[string]Service
 	running sync.WaitGroup
 	ctx     context.Context
-	cancel  context.CancelFunc
+	cancel  context.CancelCauseFunc
 
 	mu       sync.Mutex
 	verdicts map[tree.ID]results.Result
@@ -51,7 +70,7 @@ func (a *Attempt) Serve(ctx context.Context, call Call) error {
 	}
 	if s.used == nil {
 		s.used = map[string]Service{}
-		s.ctx, s.cancel = context.WithCancel(ctx)
+		s.ctx, s.cancel = context.WithCancelCause(ctx)
 	}
 	s.used[call.Kind], call.Attempt = service, a
 	if call.call == 0 {
@@ -69,12 +88,12 @@ func (a *Attempt) Serve(ctx context.Context, call Call) error {
 	return nil
 }
 
-func (a *Attempt) releaseServices() {
+func (a *Attempt) releaseServices(fault error) {
 	s := &a.services
 	if s.used == nil {
 		return
 	}
-	s.cancel()
+	s.cancel(fault)
 	s.running.Wait()
 	for _, service := range s.used {
 		service.Release(a)

@@ -16,6 +16,7 @@ import (
 	"footlight/executor/baseline"
 	gotoolchain "footlight/executor/golang"
 	scripttoolchain "footlight/executor/script"
+	"footlight/executor/tester"
 )
 
 // newWorkspace registers each language's finder.
@@ -32,6 +33,7 @@ func newExecutor(options executor.Options) *executor.Executor {
 	}
 	options.Services = map[string]executor.Service{
 		baseline.Kind: baseline.Service{},
+		tester.Kind:   tester.NewService(),
 	}
 	return executor.New(options)
 }

@@ -26,7 +26,9 @@ type Config struct {
 	Path string
 	// Projects is empty if Err is set.
 	Projects []*Settings
-	Err      *ConfigError
+	// Testers are those of the top level, which all its projects have.
+	Testers []Tester
+	Err     *ConfigError
 }
 
 // ConfigError is the first fault of a config.
@@ -50,6 +52,8 @@ type Settings struct {
 	Env               map[string]string
 	Timeout           time.Duration
 	BrowserFlags      []string
+	// Testers are those of this entry of "projects" alone.
+	Testers []Tester
 	// Build makes the outputs.
 	Build  Command
 	Script ScriptSettings
@@ -80,6 +84,18 @@ func (s *Settings) Suits(language Language) bool {
 // Exclusive reports whether the project holds only what it names, and nothing that is found by itself.
 func (s *Settings) Exclusive() bool {
 	return s.Entry != "" && (len(s.Packages)+len(s.Outputs) > 0 || s.Script.NamesTests())
+}
+
+// TestersOf returns the testers of one of the config's projects. Either may be nil.
+func (c *Config) TestersOf(settings *Settings) []Tester {
+	var own, common []Tester
+	if settings != nil {
+		own = settings.Testers
+	}
+	if c != nil {
+		common = c.Testers
+	}
+	return slices.Concat(own, common)
 }
 
 // Defaults returns the settings that take what no project names in a folder: those with the deepest root,
@@ -119,7 +135,7 @@ func ReadConfig(path string, read func(path string) ([]byte, error)) *Config {
 	config := &Config{Path: path}
 	text, err := read(path)
 	if err == nil {
-		config.Projects, err = parseConfig(filepath.Dir(path), text)
+		err = config.decode(text)
 	}
 	if err != nil && !errors.As(err, &config.Err) {
 		config.Err = &ConfigError{Line: 1, Message: err.Error()}
@@ -127,17 +143,26 @@ func ReadConfig(path string, read func(path string) ([]byte, error)) *Config {
 	return config
 }
 
-func parseConfig(dir string, text []byte) ([]*Settings, error) {
+func parse(text []byte) (decoder, hujson.Value, error) {
 	if len(text) > maxConfigSize {
-		return nil, fmt.Errorf("the config is larger than %d KiB", maxConfigSize>>10)
+		return decoder{}, hujson.Value{}, fmt.Errorf("the config is larger than %d KiB", maxConfigSize>>10)
 	}
 	// The parser wants a line comment to end in a newline.
 	text = slices.Concat(bytes.TrimSuffix(bytes.TrimPrefix(text, []byte("\uFEFF")), []byte("\n")), []byte("\n"))
 	d := decoder{text}
 	root, err := hujson.Parse(text)
 	if err != nil {
-		return nil, d.syntaxError(err)
+		err = d.syntaxError(err)
 	}
+	return d, root, err
+}
+
+func (c *Config) decode(text []byte) error {
+	d, root, err := parse(text)
+	if err != nil {
+		return err
+	}
+	dir := filepath.Dir(c.Path)
 	top := &Settings{Root: dir}
 	var listed []*Settings
 	keys := d.projectKeys(dir, top)
@@ -152,22 +177,26 @@ func parseConfig(dir string, text []byte) ([]*Settings, error) {
 			if slices.ContainsFunc(listed, func(s *Settings) bool { return s.Entry == settings.Entry }) {
 				return d.errorf(entry, "two projects are named %q", settings.Name)
 			}
+			settings.Testers = runIn(settings.Root, settings.Testers)
 			listed = append(listed, settings)
 			return nil
 		})
 	}
 	if err := d.object("the config", root, keys); err != nil {
-		return nil, err
+		return err
 	}
+	c.Testers, top.Testers = runIn(top.Root, top.Testers), nil
 	if root.Find("/projects") == nil {
-		return []*Settings{top}, nil
+		c.Projects = []*Settings{top}
+		return nil
 	}
 	for _, member := range root.Value.(*hujson.Object).Members {
-		if key := literal(member.Name); key != "projects" && key != "$schema" {
-			return nil, d.errorf(member.Name, `%q cannot stand beside "projects": move it into each project that needs it`, key)
+		if key := literal(member.Name); key != "projects" && key != "$schema" && key != "testers" {
+			return d.errorf(member.Name, `%q cannot stand beside "projects": move it into each project that needs it`, key)
 		}
 	}
-	return listed, nil
+	c.Projects = listed
+	return nil
 }
 
 // projectKeys are the keys that describe a project. footlight.schema.json lists the same.
@@ -199,6 +228,7 @@ func (d decoder) projectKeys(dir string, s *Settings) fields {
 		"browserFlags": d.strings(&s.BrowserFlags, nil),
 		"build":        d.command(&s.Build),
 		"outputs":      d.strings(&s.Outputs, glob),
+		"testers":      d.testers(&s.Testers),
 	}
 	maps.Copy(keys, d.scriptKeys(&s.Script))
 	return keys

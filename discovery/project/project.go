@@ -26,6 +26,8 @@ type Project struct {
 	BuildFlags []string
 	// BrowserFlags are added to the browser's command line.
 	BrowserFlags []string
+	// Testers are the programs that its tests may call.
+	Testers []Tester
 	// Page is set for a script project.
 	Page *Page
 }

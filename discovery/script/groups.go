@@ -223,5 +223,6 @@ func (s *survey) newProject(g *group, p plan, style style) *project.Project {
 	return &project.Project{
 		Name: g.node.Name, Language: project.Script, Dir: p.dir, Page: &page, Env: settings.Env,
 		Timeout: cmp.Or(settings.Timeout, p.Timeout), BrowserFlags: slices.Concat(p.BrowserFlags, settings.BrowserFlags),
+		Testers: s.pass.Config(p.dir).TestersOf(settings),
 	}
 }

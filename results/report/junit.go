@@ -62,12 +62,17 @@ type junitCase struct {
 	Name      string        `xml:"name,attr"`
 	ClassName string        `xml:"classname,attr"`
 	Time      seconds       `xml:"time,attr"`
-	Skipped   *struct{}     `xml:"skipped"`
+	Skipped   *junitSkip    `xml:"skipped"`
 	Failure   *junitProblem `xml:"failure"`
 	Error     *junitProblem `xml:"error"`
 	// Flaky is the tries before the one that passed, as Maven Surefire reports them.
 	Flaky  []junitTry `xml:"flakyFailure"`
 	Output string     `xml:"system-out,omitempty"`
+}
+
+type junitSkip struct {
+	Message string          `xml:"message,attr,omitempty"`
+	Type    results.Outcome `xml:"type,attr,omitempty"`
 }
 
 type junitTry struct {
@@ -151,7 +156,10 @@ func (j *JUnit) testCase(e *entry, suite string) junitCase {
 	case outcome.Bad():
 		c.Error = j.problem(e.result, e.borrowedCause())
 	case outcome != results.Passed:
-		c.Skipped = &struct{}{}
+		c.Skipped = &junitSkip{}
+		if len(e.result.Failures) > 0 {
+			c.Skipped = &junitSkip{Message: reason(j.folders, e.result.Failures[0]), Type: outcome}
+		}
 	default:
 		for _, earlier := range e.retried {
 			c.Flaky = append(c.Flaky, junitTry(*j.problem(earlier, "")))

@@ -111,6 +111,9 @@ func (t *Terminal) ended(e *entry) {
 	if e.result.Duration >= time.Millisecond {
 		line += t.screen.faint(" (" + duration(e.result.Duration) + ")")
 	}
+	if !outcome.Bad() && len(e.result.Failures) > 0 {
+		line += "\n        " + t.screen.faint(reason(t.folders, e.result.Failures[0]))
+	}
 	fmt.Fprintln(&t.unwritten, line)
 }
 

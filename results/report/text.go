@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"footlight/discovery/tree"
+	"footlight/results"
 )
 
 // maxLineBytes keeps a minified file or a dump of data from filling the screen.
@@ -81,6 +82,11 @@ func place(folders []string, l tree.Location) string {
 		return file
 	}
 	return file + ":" + strconv.Itoa(l.Line)
+}
+
+// reason is a line that says where and why a test was cut short without failing.
+func reason(folders []string, cause results.Failure) string {
+	return strings.TrimPrefix(place(folders, cause.Location)+": "+firstLine(cause.Message), ": ")
 }
 
 func duration(d time.Duration) string {

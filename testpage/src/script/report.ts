@@ -24,9 +24,11 @@ export class Report {
   readonly #plan: Plan;
   readonly #reported = new Set<PlanNode>();
   #open?: Progress;
-  #told?: { open?: Progress; limit: number; at: number };
+  #told?: { open?: Progress; limit: number; at: number; over?: boolean };
   #anyFailed = false;
   #finished = false;
+  /** Called when a test or hook has used up its framework's limit, before anything later is reported. */
+  onTimeout?: () => void;
 
   constructor(channel: Channel, plan: Plan) {
     this.#channel = channel;
@@ -57,8 +59,18 @@ export class Report {
     return this.#plan.nodes.filter((node) => node.selected && !this.#reported.has(node));
   }
 
+  /** Calls onTimeout if it is due. Frameworks tell of their timeouts late, and only by a message's wording. */
+  checkClock(): void {
+    const told = this.#told;
+    if (!this.onTimeout || !told || told.over || told.open !== this.#open || !(told.limit > 0)) return;
+    // The framework may have set its timer just before it told of the limit.
+    told.over = now() - told.at >= told.limit - Math.min(restartSlack, told.limit / 10);
+    if (told.over) this.onTimeout();
+  }
+
   /** Opens a node unless it is open, and restarts the host's watchdog with the framework's own limit. */
   enter(node: PlanNode, limit: number): void {
+    this.checkClock();
     if (node !== this.current) {
       this.leave();
       this.#open = { node, started: now(), errors: [] };
@@ -72,6 +84,7 @@ export class Report {
 
   leave(): void {
     if (!this.#open) return;
+    this.checkClock();
     const { node, started, outcome, errors } = this.#open;
     this.#open = undefined;
     if (outcome) this.#send(node, outcome, errors, now() - started);

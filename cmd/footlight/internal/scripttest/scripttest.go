@@ -20,6 +20,7 @@
 //		which package.json installs another version.
 //
 // A script that needs a browser starts with `[!browser] skip 'no browser'`, which fails instead under CI=true.
+// $TESTDATA is the folder for files that several scripts share.
 // With UPDATE_SCRIPTS=1, a cmp that fails rewrites the script's expected file.
 package scripttest
 
@@ -41,6 +42,7 @@ func Run(t *testing.T, dir string) {
 	browserPath, noBrowser := browser.Find("", false)
 	shared := goSettings(t)
 	nodeModules := filepath.Join(filepath.Dir(shared["GOMOD"]), "node_modules")
+	shared["TESTDATA"] = filepath.Join(filepath.Dir(shared["GOMOD"]), "cmd", "footlight", "testdata")
 	delete(shared, "GOMOD")
 	shared["FOOTLIGHT_BROWSER"] = browserPath
 	shared["HOME"] = os.Getenv("HOME")
@@ -65,6 +67,7 @@ func Run(t *testing.T, dir string) {
 				env.Setenv(name, value)
 			}
 			env.Setenv("XDG_CACHE_HOME", filepath.Join(env.WorkDir, ".cache"))
+			env.Setenv("XDG_CONFIG_HOME", filepath.Join(env.WorkDir, ".config"))
 			env.Values[watchKey{}] = &watching{}
 			env.Values[environmentKey{}] = env.Vars
 			return nil
