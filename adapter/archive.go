@@ -99,10 +99,11 @@ func (a *archive) save() error {
 	return errors.Join(errs...)
 }
 
-// keepHistory saves after runs. The last save is stop's.
-func (s *server) keepHistory(ctx context.Context) {
+// afterRuns does what no run waits for. The last save of history is stop's.
+func (s *server) afterRuns(ctx context.Context) {
 	warned := false
 	s.archive.due.serve(ctx, saveDelay, func() {
+		s.watchReach(ctx)
 		if err := s.archive.save(); err != nil && !warned {
 			warned = true
 			s.show(protocol.MessageTypeWarning, "The results will be lost at a restart: "+err.Error())
@@ -143,7 +144,10 @@ func (s *server) restoreFrom(h *history.History) {
 			if !parent.Open && !registered[was.Parent] || was.Kind != tree.Test && was.Kind != tree.Suite {
 				continue
 			}
-			now, registered[was.ID] = tests.Register(was), true
+			if now = was; sameLine(was, nodes[was.Parent]) {
+				now.Location = parent.Location
+			}
+			now, registered[was.ID] = tests.Register(now), true
 		}
 		now.Location = was.Location
 		nodes[was.ID] = now

@@ -1,6 +1,10 @@
 package adapter
 
-import "go.lsp.dev/protocol"
+import (
+	"context"
+
+	"go.lsp.dev/protocol"
+)
 
 // client is what the editor has said that it can do.
 type client struct {
@@ -23,6 +27,23 @@ func clientOf(can protocol.ClientCapabilities) client {
 		}
 	}
 	return c
+}
+
+// call sends the editor a request, after all that it has been told so far, and waits for the reply.
+func (s *server) call(ctx context.Context, method string, params any) error {
+	replied := make(chan error, 1)
+	// A write to an editor that has stopped reading ends only with the stream, which shutting down must not wait for.
+	go func() {
+		s.out.flush()
+		_, err := s.conn.Call(ctx, method, params, nil)
+		replied <- err
+	}()
+	select {
+	case err := <-replied:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 func declares(can protocol.ClientCapabilities, name string) bool {

@@ -96,7 +96,7 @@ func (s *server) follow() {
 	s.workspace.OnSaved(s.saved)
 	s.background("Watching the workspace", s.workspace.Watch)
 	s.background("Restoring the last results", s.ready)
-	s.tasks.start(s.keepHistory)
+	s.tasks.start(s.afterRuns)
 	if !s.client.explorer {
 		s.tasks.start(s.paint)
 	}

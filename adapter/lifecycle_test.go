@@ -15,6 +15,7 @@ import (
 	"footlight/adapter"
 	"footlight/adapter/lspclient"
 	"footlight/discovery"
+	"footlight/executor/browser"
 )
 
 // TestMain lets the test binary stand in for an editor's process, which lives until its input closes.
@@ -23,7 +24,24 @@ func TestMain(m *testing.M) {
 		_, _ = io.Copy(io.Discard, os.Stdin)
 		return
 	}
+	cache, err := os.MkdirTemp("", "cache")
+	if err == nil {
+		defer os.RemoveAll(cache)
+		err = useCache(cache)
+	}
+	if err != nil {
+		panic(err)
+	}
 	m.Run()
+}
+
+// useCache keeps the tests' history out of the user's cache, but not Go's builds or the browser.
+func useCache(dir string) error {
+	builds, err := exec.Command("go", "env", "GOCACHE").Output()
+	if found, missing := browser.Find("", false); missing == nil {
+		err = errors.Join(err, os.Setenv("FOOTLIGHT_BROWSER", found))
+	}
+	return errors.Join(err, os.Setenv("GOCACHE", strings.TrimSpace(string(builds))), os.Setenv("XDG_CACHE_HOME", dir))
 }
 
 func TestMessagesOutOfOrderAreRefused(t *testing.T) {
@@ -79,7 +97,7 @@ func TestBadMessagesLeaveTheServerWorking(t *testing.T) {
 		object{"include": []string{"no such id"}},
 		object{"exclude": []string{"no such id"}},
 		object{"mode": "sideways"},
-		object{"mode": "debug"},
+		object{"retries": -1},
 	} {
 		wantCode(t, e.Call(e.ctx, "footlight/run", params, nil), jsonrpc2.InvalidParams)
 	}

@@ -17,6 +17,10 @@ import (
 
 // openScripts opens a package that has Mocha, and does not trust it.
 func openScripts(t *testing.T, contents files) (*editor, string) {
+	return openScriptsAs(t, object{"experimental": object{"footlight": object{}}}, contents)
+}
+
+func openScriptsAs(t *testing.T, capabilities object, contents files) (*editor, string) {
 	needBrowser(t)
 	mocha, err := os.ReadFile("../node_modules/mocha/mocha.js")
 	if err != nil {
@@ -29,8 +33,7 @@ func openScripts(t *testing.T, contents files) (*editor, string) {
 		Toolchains: map[project.Language]executor.Toolchain{project.Script: scripttoolchain.NewToolchain()}, Resident: true,
 	})
 	t.Cleanup(func() { _ = engine.Close() })
-	params := lspclient.Explorer(dir)
-	delete(params, "initializationOptions")
+	params := object{"workspaceFolders": lspclient.Folders(dir), "capabilities": capabilities}
 	return start(t, params, func(o *adapter.Options) {
 		o.Executor, o.NewWorkspace = engine, func(o discovery.Options) *discovery.Workspace {
 			o.Finders = append(o.Finders, scriptfinder.NewFinder)

@@ -141,13 +141,6 @@ func (s *server) background(doing string, work func(context.Context) error) {
 	})
 }
 
-// call sends the editor a request, after all that it has been told so far, and waits for the reply.
-func (s *server) call(ctx context.Context, method string, params any) error {
-	s.out.flush()
-	_, err := s.conn.Call(ctx, method, params, nil)
-	return err
-}
-
 func (s *server) show(kind protocol.MessageType, text string) {
 	s.out.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: kind, Message: validText(text)})
 }

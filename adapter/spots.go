@@ -120,6 +120,11 @@ func (s *server) spots(path string) []spot {
 			if !inFile(node) {
 				continue
 			}
+			// A node that only a run has seen does not follow edits, so it stays with a parent whose line it had.
+			v, _ := s.board.last(node.ID)
+			if n := len(v.lineage); n > 1 && sameLine(v.node(), v.lineage[n-2]) {
+				continue
+			}
 			if lineOf[node.ID] = node.Line; lineOf[node.Parent] == node.Line {
 				continue
 			}
@@ -133,6 +138,10 @@ func (s *server) spots(path string) []spot {
 		}
 	}
 	return slices.SortedFunc(maps.Values(byLine), func(a, b spot) int { return a.Line - b.Line })
+}
+
+func sameLine(a, b tree.Node) bool {
+	return a.Path == b.Path && a.Line == b.Line
 }
 
 // tallies takes nodes that come after their parents.

@@ -69,24 +69,40 @@ func (s *server) watch(ctx context.Context, selection tree.Selection, rerun cont
 		return err
 	}
 	loop.Select(selection)
+	s.Executor.Learn(ctx, s.workspace.Tree(), selection)
+	s.watchReach(ctx)
 	loop.Serve(ctx)
 	return nil
 }
 
-// saved finds what the paths affect, once for all who want to know. It runs none of the project's code.
+// watchReach has saves reported wherever tests take files from, which may be ignored by git or outside the workspace.
+func (s *server) watchReach(ctx context.Context) {
+	var units []tree.ID
+	for _, unit := range s.workspace.Tree().Units() {
+		units = append(units, unit.ID)
+	}
+	if err := s.workspace.Follow(ctx, s.Executor.Folders(units)); err != nil && ctx.Err() == nil {
+		s.log("watching the files that tests use: " + err.Error())
+	}
+}
+
+// saved finds what the paths affect, once for all who want to know. Only for a watch does it run the project's build.
 func (s *server) saved(paths []string) {
+	loops := s.watches.all()
+	if len(loops) > 0 && s.workspace.Trusted() {
+		if err := s.workspace.Rebuild(s.tasks.ctx); err != nil && s.tasks.ctx.Err() == nil {
+			s.show(protocol.MessageTypeError, "Building the project: "+err.Error())
+		}
+	}
 	s.diagnostics.dropDeleted()
 	s.Executor.Changed(paths)
-	for _, loop := range s.watches.all() {
-		defer loop.Saved(paths)
-	}
 	units := s.Executor.Affected(s.workspace.Tree(), paths)
-	if len(units) == 0 {
-		return
-	}
 	// What an overtaking run leaves outdated is known at its end.
 	if overtaken := s.board.outdate(units, lastWritten(paths)); !overtaken {
 		s.tellOutdated(units)
+	}
+	for _, loop := range loops {
+		loop.Judged(paths, units)
 	}
 }
 

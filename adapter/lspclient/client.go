@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 
 	"go.lsp.dev/jsonrpc2"
@@ -30,12 +31,16 @@ type Client struct {
 // Connect starts reading the stream, until either side closes it.
 func Connect(ctx context.Context, stream io.ReadWriteCloser) *Client {
 	c := &Client{conn: jsonrpc2.NewConn(jsonrpc2.NewStream(stream)), view: newView(), changed: make(chan struct{})}
-	c.conn.Go(ctx, func(_ context.Context, req *jsonrpc2.Request) (any, error) {
+	c.conn.Go(ctx, func(ctx context.Context, req *jsonrpc2.Request) (any, error) {
+		if req.IsCall() {
+			// Like a real editor, it goes on reading while it replies: the server may be writing too.
+			defer jsonrpc2.Async(ctx)
+		}
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		close(c.changed)
 		c.changed = make(chan struct{})
-		return nil, c.view.receive(req.Method(), req.Params())
+		return nil, c.view.receive(strings.Clone(req.Method()), req.Params())
 	})
 	return c
 }

@@ -22,6 +22,8 @@ type Loop struct {
 	mu        sync.Mutex
 	selection tree.Selection
 	saved     []string
+	// judged is what the saved files affect, if the caller has found that for all of them.
+	judged *[]tree.ID
 	// asked is a run that the user wants at once.
 	asked *tree.Selection
 }
@@ -36,7 +38,17 @@ func New(e *executor.Executor, t *tree.Tree, selection tree.Selection, run Run) 
 
 // Saved tells the loop of changed files, after the tree has taken them in.
 func (l *Loop) Saved(paths []string) {
-	l.update(func() { l.saved = append(l.saved, paths...) })
+	l.update(func() { l.saved, l.judged = append(l.saved, paths...), nil })
+}
+
+// Judged is Saved for a caller that has just asked the executor which units the files affect.
+func (l *Loop) Judged(paths []string, affected []tree.ID) {
+	l.update(func() {
+		if l.judged = nil; len(l.saved) == 0 {
+			l.judged = &affected
+		}
+		l.saved = append(l.saved, paths...)
+	})
 }
 
 // Select changes what later saves rerun.
@@ -80,8 +92,8 @@ func (l *Loop) Serve(ctx context.Context) {
 		case <-l.wake:
 		}
 		l.mu.Lock()
-		saved, asked, watched := l.saved, l.asked, l.selection
-		l.saved, l.asked = nil, nil
+		saved, judged, asked, watched := l.saved, l.judged, l.asked, l.selection
+		l.saved, l.judged, l.asked = nil, nil, nil
 		l.mu.Unlock()
 		undecided = union(undecided, saved)
 
@@ -93,7 +105,12 @@ func (l *Loop) Serve(ctx context.Context) {
 		if len(undecided) == 0 || current != nil && !l.executor.Disturbs(l.tree, saved) {
 			continue
 		}
-		affected := l.executor.Affected(l.tree, undecided)
+		var affected []tree.ID
+		if judged != nil && len(undecided) == len(saved) {
+			affected = *judged
+		} else {
+			affected = l.executor.Affected(l.tree, undecided)
+		}
 		next, found := watched.Within(l.tree, affected)
 		if found {
 			if current.stop() {
