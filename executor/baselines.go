@@ -18,10 +18,13 @@ func InCI() bool {
 
 // openBaselines returns what ends the run's use of them, once its jobs have ended.
 func (r *run) openBaselines(ctx context.Context, t *tree.Tree, jobs []Job) (finish func()) {
-	r.baselines = regressor.NewRun(r.ledger, regressor.Options{Update: r.request.Update, Prune: r.request.Prune, ReadOnly: InCI()})
+	whole := len(r.request.Include)+len(r.request.Exclude) == 0 && r.request.Title == ""
+	r.baselines = regressor.NewRun(r.ledger, regressor.Options{Update: r.request.Update, Prune: r.request.Prune, ReadOnly: InCI(), Whole: whole})
 	var orphans []string
 	var searching sync.WaitGroup
-	searching.Go(func() { orphans = regressor.Orphans(ctx, r.wholeProjects(t, jobs)) })
+	if whole {
+		searching.Go(func() { orphans = regressor.Orphans(ctx, pageFolders(jobs)) })
+	}
 	return func() {
 		searching.Wait()
 		if ctx.Err() == nil {
@@ -33,16 +36,8 @@ func (r *run) openBaselines(ctx context.Context, t *tree.Tree, jobs []Job) (fini
 	}
 }
 
-// wholeProjects returns the folders of the projects that may have baselines, if the run is of the whole workspace.
-func (r *run) wholeProjects(t *tree.Tree, jobs []Job) (folders []string) {
-	if r.request.Title != "" || len(r.request.Exclude) > 0 {
-		return nil
-	}
-	for _, unit := range t.Units() {
-		if standing, _ := r.ledger.Standing(unit.ID); !standing.Covered {
-			return nil
-		}
-	}
+// pageFolders returns the folders of the projects whose tests can import the module.
+func pageFolders(jobs []Job) (folders []string) {
 	for _, job := range jobs {
 		if job.Project.Page != nil && !slices.Contains(folders, job.Project.Dir) {
 			folders = append(folders, job.Project.Dir)

@@ -64,6 +64,8 @@ The exit status is 0 if all went well, 1 if a test or a build did not, and 2 if 
 	flags.BoolVar(&options.untilFailure, "until-failure", false, "repeat the run until a test fails")
 	flags.IntVar(&options.request.Retries, "retries", 0, "try a failed test up to `N` more times, and report it as flaky if it passes")
 	flags.BoolVar(&options.show, "show", false, "run in a window with DevTools and no timeouts, and wait until it is closed")
+	flags.BoolVar(&options.request.Update, "update", false, "accept each changed snapshot, transcript and example output")
+	flags.BoolVar(&options.request.Prune, "prune", false, "remove obsolete baselines, in the files whose tests all pass")
 	options.coverage.addFlags(cmd)
 	addPageFlags(cmd, &options.executor)
 	return cmd

@@ -228,6 +228,7 @@ func (t *translator) finish(ended *test) {
 			ended.parent.badChild = true
 		}
 	}
+	result = t.review(ended, result)
 	if t.batch.unfinished[ended.node.Key] {
 		t.stop(ended)
 		if len(result.Failures) == 0 {

@@ -105,8 +105,6 @@ func (b book) apply(e edit) bool {
 		return false
 	case inherits && inherited == e.New:
 		delete(b, e.Name)
-	case inherits && !stored && inherited != e.Old:
-		return false
 	default:
 		b[e.Name] = e.New
 	}

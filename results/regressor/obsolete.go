@@ -26,7 +26,7 @@ type census struct {
 }
 
 // Sweep lists the baselines that no test has asked for, in the files whose tests have all passed or been skipped,
-// and the orphans, which Orphans has found. It removes them if the run prunes. Units are all of the workspace's.
+// and the orphans, which Orphans has found. It removes them if the run prunes.
 func (r *Run) Sweep(units []tree.Node, orphans []string, watcher Watcher) {
 	files, complete := r.takeCensus(units)
 	prune := r.options.Prune && !r.options.ReadOnly
@@ -67,7 +67,8 @@ func (r *Run) takeCensus(units []tree.Node) (files map[string]*census, complete 
 		}
 		return files[path]
 	}
-	sourcesInDoubt := false
+	// Which sources an output has is known only when it runs, and several may share one.
+	sourcesInDoubt := !r.options.Whole
 	var sources []*census
 	for _, unit := range units {
 		if unit.Unit.Project.Page == nil {
@@ -88,7 +89,6 @@ func (r *Run) takeCensus(units []tree.Node) (files map[string]*census, complete 
 		own := of(unit.Unit.Path + Suffix)
 		own.incomplete = own.incomplete || !whole
 		complete = complete && (whole || !touched)
-		// Which sources an output has is known only when it runs.
 		sourcesInDoubt = sourcesInDoubt || !whole && unit.Unit.Output
 	}
 	for _, c := range sources {

@@ -20,7 +20,7 @@ type Review struct {
 	folder, real string
 }
 
-// Open returns the review of the files in a folder, given by its absolute path.
+// Open returns the review of the files in a folder, or of one file. The path is absolute.
 func Open(folder string) *Review {
 	return &Review{folder: folder, real: resolve(folder)}
 }
@@ -71,6 +71,12 @@ func (r *Review) respell(path string) (string, bool) {
 // Accept stores changes. It refuses one whose baseline is no longer Old, which then waits no more, and goes on
 // with the others.
 func (r *Review) Accept(ids ...string) error {
+	_, err := r.Store(ids)
+	return err
+}
+
+// Store is Accept, and also counts the changes that it has stored.
+func (r *Review) Store(ids []string) (stored int, err error) {
 	edits, err := r.find(ids)
 	errs := []error{err}
 	byFile := map[string][]edit{}
@@ -78,12 +84,13 @@ func (r *Review) Accept(ids ...string) error {
 		byFile[e.File] = append(byFile[e.File], e)
 	}
 	for _, file := range slices.Sorted(maps.Keys(byFile)) {
-		_, err := apply(file, byFile[file])
+		made, err := apply(file, byFile[file])
+		stored += len(made)
 		if errs = append(errs, err); err == nil || errors.Is(err, errStale) {
 			errs = append(errs, dropAll(byFile[file]))
 		}
 	}
-	return errors.Join(errs...)
+	return stored, errors.Join(errs...)
 }
 
 // Reject drops changes, and leaves their baselines as they are.

@@ -16,6 +16,8 @@ type Options struct {
 	Update, Prune bool
 	// ReadOnly overrides both, and has a missing baseline fail.
 	ReadOnly bool
+	// Whole is set for a run of the whole workspace.
+	Whole bool
 }
 
 // Run is one run's use of baselines. It is safe for concurrent use.
@@ -65,7 +67,7 @@ func (r *Run) propose(slot string, e edit) string {
 	}
 	id, err := keep(slot, e)
 	if err != nil {
-		r.ledger.Notice("Changes cannot be kept for review, because the cache folder cannot be written. `footlight run --update` needs it too.")
+		r.ledger.Notice("Changes cannot be kept for review, because the user's cache folder cannot be written.")
 		return ""
 	}
 	r.mu.Lock()

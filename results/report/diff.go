@@ -11,13 +11,17 @@ import (
 
 // diffLines shows how the actual value departs from the expected one, up to maxLines.
 func diffLines(screen Screen, diff results.Diff) []string {
+	return diffWithin(screen, diff, maxLines)
+}
+
+func diffWithin(screen Screen, diff results.Diff, limit int) []string {
 	expected, actual := trimLongLeadIn(diff.Expected, diff.Actual)
 	if !strings.HasSuffix(expected, "\n") && !strings.HasSuffix(actual, "\n") {
 		expected, actual = expected+"\n", actual+"\n"
 	}
 	// Each edit takes a line or more, and building hunks costs a pass over the text for each.
 	edits := udiff.Lines(expected, actual)
-	unified, err := udiff.ToUnifiedDiff("", "", expected, edits[:min(len(edits), maxLines+1)], udiff.DefaultContextLines)
+	unified, err := udiff.ToUnifiedDiff("", "", expected, edits[:min(len(edits), limit+1)], udiff.DefaultContextLines)
 	if err != nil || len(unified.Hunks) == 0 {
 		return nil
 	}
@@ -28,8 +32,8 @@ func diffLines(screen Screen, diff results.Diff) []string {
 		}
 		lines = append(lines, hunkLines(screen, hunk)...)
 	}
-	if len(lines) > maxLines {
-		lines = append(lines[:maxLines], screen.faint("… and more"))
+	if len(lines) > limit {
+		lines = append(lines[:limit], screen.faint("… and more"))
 	}
 	return append([]string{screen.green("- expected") + "  " + screen.red("+ actual")}, lines...)
 }
