@@ -26,6 +26,8 @@ const (
 	commandShow      = "footlight.show"
 	commandCancel    = "footlight.cancel"
 	commandWatch     = "footlight.watch"
+	commandAccept    = "footlight.accept"
+	commandReject    = "footlight.reject"
 )
 
 type arguments []protocol.LSPAny
@@ -41,6 +43,8 @@ func (s *server) commands() map[string]func(arguments) error {
 		commandRunLast:   s.runLast,
 		commandCancel:    func(arguments) error { s.commanded.cancelAll(); return nil },
 		commandWatch:     s.toggleWatch,
+		commandAccept:    s.accept,
+		commandReject:    s.reject,
 	}
 }
 
@@ -93,12 +97,17 @@ func (s *server) launch(choose choice, inspection *executor.Inspection) {
 	})
 }
 
-func (s *server) runIDs(args arguments, inspection *executor.Inspection) error {
-	ids, targets := make([]tree.ID, len(args)), make([]any, len(args))
+func readIDs[ID ~string](args arguments) ([]ID, error) {
+	ids, targets := make([]ID, len(args)), make([]any, len(args))
 	for i := range ids {
 		targets[i] = &ids[i]
 	}
-	if err := args.read("ids", targets...); err != nil {
+	return ids, args.read("ids", targets...)
+}
+
+func (s *server) runIDs(args arguments, inspection *executor.Inspection) error {
+	ids, err := readIDs[tree.ID](args)
+	if err != nil {
 		return err
 	}
 	if inspection != nil && len(ids) == 0 {

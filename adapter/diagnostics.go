@@ -34,7 +34,7 @@ type brokenUnit struct {
 
 type problem struct {
 	tree.Location
-	message string
+	message, screenshot string
 }
 
 func newDiagnostics(out *outbox) *diagnostics {
@@ -54,7 +54,7 @@ func (d *diagnostics) observe(tests *tree.Tree, event results.Event) {
 	var problems []problem
 	for _, failure := range event.Result.Failures {
 		if failure.Compile && failure.Path != "" {
-			problems = append(problems, problem{failure.Location, failure.Message})
+			problems = append(problems, problem{Location: failure.Location, message: failure.Message})
 		}
 	}
 	isUnit := unit == len(lineage)-1
@@ -144,12 +144,18 @@ func (d *diagnostics) publish(path string) {
 	})
 	params := &protocol.PublishDiagnosticsParams{URI: uri.File(path), Diagnostics: []protocol.Diagnostic{}}
 	for _, p := range slices.Compact(problems) {
-		params.Diagnostics = append(params.Diagnostics, protocol.Diagnostic{
+		diagnostic := protocol.Diagnostic{
 			Range:    toRange(p.Location),
 			Severity: protocol.DiagnosticSeverityError,
 			Source:   protocol.NewOptional("footlight"),
 			Message:  protocol.String(validText(p.message)),
-		})
+		}
+		if p.screenshot != "" {
+			diagnostic.RelatedInformation = []protocol.DiagnosticRelatedInformation{
+				{Location: protocol.Location{URI: uri.File(p.screenshot)}, Message: "screenshot"},
+			}
+		}
+		params.Diagnostics = append(params.Diagnostics, diagnostic)
 	}
 	d.out.notify(protocol.MethodTextDocumentPublishDiagnostics, params)
 }

@@ -5,6 +5,7 @@ package adapter
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -59,7 +60,11 @@ func (s *server) codeActions(ctx context.Context, params protocol.CodeActionPara
 		return actions, nil
 	}
 	spots, err := s.spotsOf(ctx, params.TextDocument.URI)
-	here := around(spots, int(params.Range.Start.Line)+1)
+	line := int(params.Range.Start.Line) + 1
+	path, _ := s.pathOf(params.TextDocument.URI)
+	reviews, reviewErr := s.reviewActions(path, line)
+	actions = append(actions, reviews...)
+	here := around(spots, line)
 	for _, at := range here {
 		actions = append(actions, command(fmt.Sprintf("Run %s: %s", at.Kind, oneLine(at.Name)), commandRun, at.ids...))
 	}
@@ -76,7 +81,7 @@ func (s *server) codeActions(ctx context.Context, params protocol.CodeActionPara
 	if len(spots) > 0 && s.commanded.running() {
 		actions = append(actions, command[string]("Cancel the test run", commandCancel))
 	}
-	return actions, err
+	return actions, errors.Join(err, reviewErr)
 }
 
 func (s *server) inlayHints(ctx context.Context, params protocol.InlayHintParams) (any, error) {

@@ -138,7 +138,7 @@ func (s *server) failureProblems() map[string][]problem {
 		v, _ := s.board.last(id)
 		for _, failure := range v.moved(tests).Failures {
 			if at, ok := placeOf(failure, lineage); ok && !failure.Compile {
-				problems[at.Path] = append(problems[at.Path], problem{at, explain(lineage[len(lineage)-1], failure, v)})
+				problems[at.Path] = append(problems[at.Path], problem{at, explain(lineage[len(lineage)-1], failure), v.Screenshot})
 			}
 		}
 	}
@@ -161,14 +161,11 @@ func placeOf(failure results.Failure, lineage []tree.Node) (tree.Location, bool)
 // maxExplained is how many characters a diagnostic has of a message, and of each side of a comparison.
 const maxExplained = 2000
 
-func explain(node tree.Node, failure results.Failure, v verdict) string {
+func explain(node tree.Node, failure results.Failure) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s: %s", oneLine(node.Name), clip(failure.Message))
 	if failure.Diff != nil {
 		fmt.Fprintf(&text, "\nexpected: %s\nactual:   %s", clip(failure.Diff.Expected), clip(failure.Diff.Actual))
-	}
-	if v.Screenshot != "" {
-		fmt.Fprintf(&text, "\nscreenshot: %s", v.Screenshot)
 	}
 	return report.Printable(text.String())
 }

@@ -19,6 +19,9 @@ import (
 // progressDelay is the least time between two reports.
 const progressDelay = 100 * time.Millisecond
 
+// tokenPatience is how long a summary waits for an editor that has not yet accepted the progress token.
+const tokenPatience = time.Second
+
 // commanded are the runs that no request waits for, by their progress tokens.
 type commanded struct {
 	mu      sync.Mutex
@@ -117,11 +120,7 @@ func (p *progress) report() protocol.WorkDoneProgressReport {
 // attend runs an order for a user who sees no events: with progress, and a summary at the end.
 func (s *server) attend(ctx context.Context, token string, plan func() (order, error)) {
 	p := &progress{moved: newSignal(), tests: map[tree.ID]bool{}, counts: results.Counts{}}
-	going, finish := context.WithCancel(s.tasks.ctx)
-	defer finish()
-	if s.client.progress {
-		s.tasks.start(func(ctx context.Context) { s.showProgress(ctx, going, token, p) })
-	}
+	endProgress := s.beginProgress(token, p)
 
 	var summary results.Summary
 	o, err := plan()
@@ -134,6 +133,8 @@ func (s *server) attend(ctx context.Context, token string, plan func() (order, e
 		}
 		summary, err = s.execute(ctx, o)
 	}
+	// An editor may show both in one place, and the summary is the one to keep.
+	endProgress()
 	text := describe(summary.Counts)
 	switch {
 	case ctx.Err() != nil && o.rerun: // A newer save has superseded it.
@@ -150,6 +151,26 @@ func (s *server) attend(ctx context.Context, token string, plan func() (order, e
 	}
 }
 
+// beginProgress returns what ends the progress, and waits until the editor has been told.
+func (s *server) beginProgress(token string, p *progress) (end func()) {
+	if !s.client.progress {
+		return func() {}
+	}
+	going, finish := context.WithCancel(s.tasks.ctx)
+	showing, shown := context.WithCancel(s.tasks.ctx)
+	s.tasks.start(func(ctx context.Context) {
+		defer shown()
+		s.showProgress(ctx, going, token, p)
+	})
+	return func() {
+		finish()
+		select {
+		case <-showing.Done():
+		case <-time.After(tokenPatience):
+		}
+	}
+}
+
 // showProgress reports for as long as going lasts. The run does not wait for the editor to accept the token.
 func (s *server) showProgress(ctx, going context.Context, token string, p *progress) {
 	create := &protocol.WorkDoneProgressCreateParams{Token: protocol.String(token)}
@@ -160,7 +181,7 @@ func (s *server) showProgress(ctx, going context.Context, token string, p *progr
 		encoded, _ := json.Marshal(value) // These hold only strings and numbers.
 		s.out.notify(protocol.MethodProgress, &protocol.ProgressParams{Token: create.Token, Value: encoded})
 	}
-	send(protocol.WorkDoneProgressBegin{Kind: "begin", Title: "Running tests", Cancellable: new(true), Percentage: new(uint32(0))})
+	send(protocol.WorkDoneProgressBegin{Kind: "begin", Title: "Tests", Cancellable: new(true), Percentage: new(uint32(0))})
 	p.moved.serve(going, progressDelay, func() { send(p.report()) })
 	send(protocol.WorkDoneProgressEnd{Kind: "end", Message: p.report().Message})
 }

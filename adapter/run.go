@@ -156,6 +156,12 @@ func (s *server) stream(run string) func(results.Event) {
 
 // execute is the one path by which tests run, for requests, commands and watches. Being cancelled is no error.
 func (s *server) execute(ctx context.Context, o order) (results.Summary, error) {
+	// Refused here, the tests keep their last results.
+	if o.Inspection != nil && o.Inspection.Show {
+		if err := s.Executor.CanShow(); err != nil {
+			return results.Summary{}, err
+		}
+	}
 	err := s.prepare(ctx, &o.Selection)
 	if err == nil && o.exact {
 		err = s.checkKnown(o.Selection)

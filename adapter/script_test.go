@@ -12,6 +12,7 @@ import (
 	"footlight/discovery/project"
 	scriptfinder "footlight/discovery/script"
 	"footlight/executor"
+	"footlight/executor/baseline"
 	scripttoolchain "footlight/executor/script"
 )
 
@@ -31,6 +32,7 @@ func openScriptsAs(t *testing.T, capabilities object, contents files) (*editor, 
 	write(t, dir, contents)
 	engine := executor.New(executor.Options{
 		Toolchains: map[project.Language]executor.Toolchain{project.Script: scripttoolchain.NewToolchain()}, Resident: true,
+		Services: map[string]executor.Service{baseline.Kind: baseline.Service{}},
 	})
 	t.Cleanup(func() { _ = engine.Close() })
 	params := object{"workspaceFolders": lspclient.Folders(dir), "capabilities": capabilities}

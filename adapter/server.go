@@ -121,6 +121,8 @@ func (s *server) methodTable() map[string]method {
 		methodWarm:     notification(s.warm),
 		methodRun:      slow(request(s.run)),
 		methodWatch:    slow(request(s.watchRequest)),
+		methodChanges:  slow(request(s.changes)),
+		methodReview:   slow(request(s.review)),
 		methodHistory:  slow(request(s.history)),
 	}
 }

@@ -140,11 +140,11 @@ func TestALensRunsItsTestAndTheResultsFollowEdits(t *testing.T) {
 	equal(t, now(e, func(v *view) bool { return strings.Contains(v.Marks[path][0].Output, "🎭") }), true)
 
 	equal(t, e.summary(lenses[0].Command.Command, lenses[0].Command.Arguments...), "1 failed, 1 passed")
+	equal(t, now(e, func(v *view) lspclient.Progress { return v.Progress["footlight-2"] }), lspclient.Progress{Kind: "end", Message: "1 failed, 1 passed"})
 	equal(t, e.hints(path), []string{"7:43 ✓ passed", "8:28 ✗ failed"})
 	e.eventually(failures, "a_test.go:9 TestBad: too few")
-	e.await("the refreshes and the end of the progress", func(v *view) bool {
-		return v.Received["workspace/inlayHint/refresh"] > 0 && v.Received["workspace/codeLens/refresh"] > 0 &&
-			v.Progress["footlight-2"] == lspclient.Progress{Kind: "end", Message: "1 failed, 1 passed"}
+	e.await("the refreshes", func(v *view) bool {
+		return v.Received["workspace/inlayHint/refresh"] > 0 && v.Received["workspace/codeLens/refresh"] > 0
 	})
 
 	e.edit(path, goTests("\n\n"+goodAndBad))
@@ -177,11 +177,14 @@ func TestCodeActionsAndDiagnosticsAreEnough(t *testing.T) {
 	equal(t, e.summary(actions[0].Command, actions[0].Arguments...), "1 failed")
 	e.await("the failure", func(v *view) bool { return len(marks(v)) > 0 })
 	message := now(e, marks)[0]
-	for _, want := range []string{"a.test.js:3 adds: ", "wrong total", "\nexpected: 2\nactual:   3\nscreenshot: "} {
+	for _, want := range []string{"a.test.js:3 adds: ", "wrong total", "\nexpected: 2\nactual:   3"} {
 		if !strings.Contains(message, want) {
 			t.Errorf("%q lacks %q", message, want)
 		}
 	}
+	screenshot := now(e, func(v *view) string { return v.Diagnostics[path][0].RelatedInformation[0].Location.URI.FsPath() })
+	equal(t, strings.HasPrefix(e.read(screenshot), "\x89PNG"), true)
+	equal(t, strings.Contains(message, screenshot), false)
 	equal(t, e.summary("footlight.runAt", uri.File(path), 4), "1 passed")
 	equal(t, e.hints(path)[0], "1:24 ✗ 1 failed, 1 passed")
 	for method := range now(e, func(v *view) map[string]int { return maps.Clone(v.Received) }) {
@@ -224,7 +227,7 @@ func TestBadCommandsAreExplained(t *testing.T) {
 	dir := module(t, files{"a_test.go": goTests(goodAndBad)})
 	e, file := plain(t, dir, object{}), uri.File(filepath.Join(dir, "a_test.go"))
 	for _, call := range [][]any{
-		{"footlight.dance"}, {"footlight.run", 1}, {"footlight.show"}, {"footlight.runFile"},
+		{"footlight.dance"}, {"footlight.accept"}, {"footlight.reject", 1}, {"footlight.run", 1}, {"footlight.show"}, {"footlight.runFile"},
 		{"footlight.runFile", "untitled:1"}, {"footlight.runAt", file}, {"footlight.runAt", file, -1},
 	} {
 		wantCode(t, e.Call(e.ctx, "workspace/executeCommand", object{"command": call[0], "arguments": call[1:]}, nil), jsonrpc2.InvalidParams)

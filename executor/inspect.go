@@ -2,9 +2,13 @@ package executor
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os"
+	"runtime"
 
 	"footlight/discovery/project"
+	"footlight/executor/browser"
 )
 
 // Inspection is a run for a person to look into. It has a browser of its own, one page at a time, and no timeouts.
@@ -24,6 +28,15 @@ type Target struct {
 	// Root is the project's folder, and Mounts say which of its files have which URL.
 	Root   string
 	Mounts []project.Mount
+}
+
+// CanShow says why no browser window can be opened here, if none can.
+func (e *Executor) CanShow() error {
+	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
+		return errors.New("a browser window needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set")
+	}
+	_, err := browser.Find(e.stage.options.Executable, true)
+	return err
 }
 
 func (r *run) inspect(ctx context.Context, jobs []Job) {

@@ -42,8 +42,9 @@ type Event struct {
 
 // Diagnostic is a mark on a line.
 type Diagnostic struct {
-	Range   protocol.Range
-	Message string
+	Range              protocol.Range
+	Message            string
+	RelatedInformation []protocol.DiagnosticRelatedInformation
 }
 
 // Mark is a test's sign.
