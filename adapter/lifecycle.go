@@ -86,7 +86,9 @@ func member(value protocol.LSPAny, name string) json.RawMessage {
 
 // follow starts watching the workspace, and passes on what changes in it.
 func (s *server) follow() {
+	s.types.due = newSignal()
 	s.workspace.Tree().Observe(func(change tree.Change) {
+		s.types.treeChanged(change)
 		s.diagnostics.dropRemoved(change.Remove)
 		s.painter.due.raise()
 		if s.client.explorer {
@@ -97,6 +99,7 @@ func (s *server) follow() {
 	s.background("Watching the workspace", s.workspace.Watch)
 	s.background("Restoring the last results", s.ready)
 	s.tasks.start(s.afterRuns)
+	s.tasks.start(s.keepTypes)
 	if !s.client.explorer {
 		s.tasks.start(s.paint)
 	}

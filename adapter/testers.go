@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"footlight/discovery/bounded"
+	"footlight/discovery/tree"
 	"footlight/executor/tester"
 )
 
@@ -44,11 +45,17 @@ func (s *server) testers(ctx context.Context, _ none) (any, error) {
 	if service, ok := s.testerService(); ok && s.workspace.Trusted() {
 		var err error
 		note = ""
-		if testers, err = service.Describe(ctx, tester.Registered(s.workspace.Tree()), func(string) {}); err != nil {
+		if testers, err = service.Describe(ctx, tester.Registered(s.workspace.Tree())); err != nil {
 			note = err.Error()
 		}
 	}
 	return extension{testersResult{validText(tester.Markdown(testers, note))}}, ctx.Err()
+}
+
+func (t *moduleTypes) treeChanged(change tree.Change) {
+	if slices.ContainsFunc(change.Upsert, func(node tree.Node) bool { return node.Unit != nil }) {
+		t.due.raise()
+	}
 }
 
 func (t *moduleTypes) saved(paths []string) {
@@ -79,7 +86,7 @@ func (s *server) keepTypes(ctx context.Context) {
 			if len(p.Testers) == 0 && !slices.ContainsFunc(p.Files, s.types.imports) {
 				continue
 			}
-			_, err := service.WriteTypes(ctx, p, func(string) {})
+			_, err := service.WriteTypes(ctx, p)
 			if err != nil && ctx.Err() == nil && err.Error() != s.types.lastFault {
 				s.types.lastFault = err.Error()
 				s.log(err.Error())

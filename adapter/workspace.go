@@ -26,6 +26,7 @@ type discoverResult struct {
 // ready returns when the tree has taken in all that the editor has said so far, and the last results are back.
 func (s *server) ready(ctx context.Context) error {
 	if s.trusted.Load() && !s.workspace.Trusted() {
+		defer s.types.due.raise()
 		if err := s.workspace.Trust(ctx); err != nil {
 			return err
 		}

@@ -154,6 +154,10 @@ func inEachPhase(t *testing.T, test func(*site, *exec.Cmd)) {
 			"-- go.mod --\nmodule a\n-- a_test.go --\n//go:build js\n\npackage a\nimport \"testing\"\nfunc TestA(t *testing.T) {}",
 			"GOFLAGS=-toolexec=$DIR/stall",
 		},
+		"tester": {
+			"-- footlight.json --\n" + `{"testers": [{"command": ["./stall"]}], "frameworkOptions": {"timeout": 0}}` +
+				"\n-- a.test.js --\n" + `import { tester } from "footlight"; it("waits", () => tester("Plug"))`,
+		},
 		"load": {passingTest + "console.log('stalled'); for (;;);"},
 		"test": {loopingTest},
 	} {

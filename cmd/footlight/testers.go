@@ -79,7 +79,7 @@ func testersCommand() *cobra.Command {
 		Short: "Print the actions of the testers that tests can call",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: withTesters(func(cmd *cobra.Command, s testerSetting, names []string) error {
-			testers, faults := s.Describe(cmd.Context(), s.programs(), func(string) {})
+			testers, faults := s.Describe(cmd.Context(), s.programs())
 			if len(names) > 0 {
 				named, err := tester.Find(names[0], testers)
 				if err != nil {
@@ -132,7 +132,7 @@ func typesCommand() *cobra.Command {
 			}
 			var faults error
 			for _, p := range packages {
-				path, err := s.WriteTypes(cmd.Context(), p, func(string) {})
+				path, err := s.WriteTypes(cmd.Context(), p)
 				if faults = errors.Join(faults, err); path != "" {
 					fmt.Fprintln(cmd.OutOrStdout(), report.Printable(tree.Relative([]string{s.folder}, path)))
 				}

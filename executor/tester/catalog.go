@@ -15,7 +15,6 @@ import (
 type offer struct {
 	files   *stamp.Set
 	testers []Description
-	fault   error
 }
 
 // Registered returns the programs of a tree's projects.
@@ -39,48 +38,51 @@ func scriptProjects(tests *tree.Tree) []*project.Project {
 
 // BuiltIn describes the testers for which no program has to start.
 func BuiltIn() []Description {
-	testers, _ := demo{}.describe(context.Background(), nil) // it cannot fail
+	testers, _ := demo{}.describe(context.Background()) // it cannot fail
 	return testers
 }
 
 // Describe returns Demo, and the testers of the programs and of the user's own. A program that is started for
 // this ends again. The error is that of the programs that have failed: the others' testers come with it.
-func (s *Service) Describe(ctx context.Context, registered []project.Tester, log Log) ([]Description, error) {
-	session := s.pool.open(registered)
-	defer session.close()
-	all, faults, seen := BuiltIn(), session.fault, map[string]bool{}
-	for _, program := range session.programs {
-		key := keyOf(program)
-		if seen[key] {
+func (s *Service) Describe(ctx context.Context, registered []project.Tester) ([]Description, error) {
+	own, faults := project.UserTesters()
+	all, seen := BuiltIn(), map[string]bool{}
+	for _, program := range slices.Concat(registered, own) {
+		if seen[keyOf(program)] {
 			continue
 		}
-		seen[key] = true
-		s.mu.Lock()
-		known, ok := s.offers[key]
-		s.mu.Unlock()
-		if !ok || !known.files.Fresh() {
-			m := s.pool.hold(program, false, log)
-			known.files = m.files
-			known.testers, known.fault = m.describe(ctx, log)
-			s.pool.letGo(m)
-			if ctx.Err() != nil {
-				return nil, ctx.Err()
-			}
+		seen[keyOf(program)] = true
+		testers, err := s.offerOf(ctx, program)
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
 		}
-		if known.fault != nil {
-			faults = errors.Join(faults, known.fault)
-			continue
-		}
-		s.mu.Lock()
-		s.offers[key] = known
-		s.mu.Unlock()
-		for _, tester := range known.testers {
+		faults = errors.Join(faults, err)
+		for _, tester := range testers {
 			if _, err := Find(tester.Name, all); err != nil {
 				all = append(all, tester)
 			}
 		}
 	}
 	return all, faults
+}
+
+func (s *Service) offerOf(ctx context.Context, program project.Tester) ([]Description, error) {
+	s.mu.Lock()
+	known, ok := s.offers[keyOf(program)]
+	s.mu.Unlock()
+	if ok && known.files.Fresh() {
+		return known.testers, nil
+	}
+	m := s.pool.hold(program, false, discard)
+	defer s.pool.letGo(m)
+	testers, err := m.describe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.offers[keyOf(program)] = offer{m.files, testers}
+	return testers, nil
 }
 
 // Find returns the tester with a name, or an error that names the nearest.

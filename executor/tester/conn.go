@@ -65,7 +65,7 @@ type response struct {
 }
 
 func newConn() *conn {
-	return &conn{lastLog: func(string) {}, due: make(chan struct{}, 1), fenced: make(chan struct{}, 1), lost: make(chan struct{})}
+	return &conn{lastLog: discard, due: make(chan struct{}, 1), fenced: make(chan struct{}, 1), lost: make(chan struct{})}
 }
 
 // begin sends a request. Its log takes the program's output until it is answered.

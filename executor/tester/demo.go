@@ -12,7 +12,7 @@ import (
 // demo is the factory that is built in. Its instances have no state.
 type demo struct{}
 
-func (demo) describe(context.Context, Log) ([]Description, error) {
+func (demo) describe(context.Context) ([]Description, error) {
 	n := []Param{{Name: "n", Type: "integer", Doc: "A number above 0."}}
 	return []Description{{Name: "Demo", Doc: "Built in, to try testers out.", Actions: []Action{
 		{Name: "Pass", Doc: "Passes."},

@@ -181,7 +181,7 @@ func (p *program) result(ctx context.Context, method string, e *exchange, into a
 }
 
 // describe does not end a program that is slow to start: a later test may find it ready.
-func (p *program) describe(ctx context.Context, _ Log) ([]Description, error) {
+func (p *program) describe(ctx context.Context) ([]Description, error) {
 	select {
 	case <-p.described:
 		return p.testers, p.fault
@@ -211,7 +211,7 @@ func (p *program) answers() bool {
 	const patience = 250 * time.Millisecond
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	_, err := p.await(ctx, p.begin(func(string) {}, "describe", struct{}{}))
+	_, err := p.await(ctx, p.begin(discard, "describe", struct{}{}))
 	return err == nil
 }
 

@@ -100,7 +100,7 @@ func (s *session) create(ctx context.Context, by caller, name string) (*instance
 	var offered []Description
 	faults := s.fault
 	for _, source := range s.sources() {
-		testers, err := s.factory(source, by.log).describe(ctx, by.log)
+		testers, err := s.factory(source, by.log).describe(ctx)
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		} else if err != nil {
@@ -129,7 +129,7 @@ func errorOf[T any](_ T, err error) error { return err }
 
 func (s *session) make(ctx context.Context, by caller, i *instance) error {
 	maker, id := s.factory(i.registered, by.log), s.pool.newInstanceID()
-	if _, err := maker.describe(ctx, by.log); err != nil {
+	if _, err := maker.describe(ctx); err != nil {
 		return err
 	}
 	if err := maker.create(ctx, by.log, id, i.Name); err != nil {

@@ -18,7 +18,7 @@ import (
 // factory offers testers and makes instances of them: a registered program, or the one that is built in.
 // What it prints during a call goes to the call's log.
 type factory interface {
-	describe(ctx context.Context, log Log) ([]Description, error)
+	describe(ctx context.Context) ([]Description, error)
 	create(ctx context.Context, log Log, instance, tester string) error
 	run(ctx context.Context, log Log, instance, action string, args Args) (Answer, error)
 	release(instance string)
@@ -28,6 +28,8 @@ type factory interface {
 
 // Log takes what a tester prints. Any goroutine may call it.
 type Log func(text string)
+
+func discard(string) {}
 
 // Args are an action's arguments by name.
 type Args map[string]json.RawMessage

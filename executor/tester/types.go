@@ -64,8 +64,8 @@ func PackageDir(dir string) string {
 
 // WriteTypes declares the footlight module and the package's testers, and returns the file's path.
 // If a program fails, its testers are left out and that is the error.
-func (s *Service) WriteTypes(ctx context.Context, p Package, log Log) (string, error) {
-	testers, faults := s.Describe(ctx, p.Testers, log)
+func (s *Service) WriteTypes(ctx context.Context, p Package) (string, error) {
+	testers, faults := s.Describe(ctx, p.Testers)
 	if ctx.Err() != nil {
 		return "", ctx.Err()
 	}
