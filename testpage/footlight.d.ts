@@ -43,9 +43,9 @@ export interface Generation<Class> {
   calls?: Record<string, readonly (readonly unknown[])[]>;
   /** By default 1. */
   seed?: number;
-  /** The most sequences to keep. By default 50. */
+  /** The most sequences to keep. By default 100. */
   count?: number;
-  /** The most calls in a sequence. By default 12. */
+  /** The most calls in a sequence. By default 20. */
   length?: number;
 }
 

@@ -20,9 +20,11 @@ type Service struct{}
 
 type request struct {
 	Op string
-	// A check has these.
-	regressor.Check
-	Stack string
+	// A check has these, all of one test.
+	Checks []struct {
+		regressor.Check
+		Stack string
+	}
 	// A load has these. Of is the title of the sibling whose baselines are wanted.
 	Keys []string
 	Of   *string
@@ -43,12 +45,16 @@ func (Service) Answer(_ context.Context, call executor.Call) (any, error) {
 		return nil, err
 	}
 	baselines, inTest := call.Attempt.Baselines, call.Node.Kind == tree.Test
-	r.Locate = func(message string) results.Failure { return call.Locate(message, r.Stack) }
 	switch {
-	case r.Op == "check" && inTest:
-		baselines.Check(call.Node.ID, r.Check)
 	case r.Op == "check":
-		call.Attempt.Overrule(call.Node, results.Result{Outcome: results.Errored, Failures: []results.Failure{r.Locate(outsideTest)}})
+		for _, c := range r.Checks {
+			c.Locate = func(message string) results.Failure { return call.Locate(message, c.Stack) }
+			if inTest {
+				baselines.Check(call.Node.ID, c.Check)
+			} else {
+				call.Attempt.Overrule(call.Node, results.Result{Outcome: results.Errored, Failures: []results.Failure{c.Locate(outsideTest)}})
+			}
+		}
 	case r.Op == "load" && inTest:
 		texts, err := baselines.Load(call.Node.ID, r.Of, r.Keys)
 		return loaded{texts, baselines.Writable(), baselines.Updating()}, err

@@ -1,4 +1,5 @@
 // What tests import as "footlight".
+import { Baselines } from "./module/baselines";
 import { createContract } from "./module/contract";
 import { createSnapshot } from "./module/snapshot";
 import { createTester } from "./module/tester";
@@ -7,11 +8,12 @@ import type { Bridge } from "./script/bridge";
 
 /** Makes the module, when a test first imports it. */
 export function createModule(bridge: Bridge) {
+  const baselines = new Baselines(bridge);
   return {
-    contract: createContract(bridge),
+    contract: createContract(bridge, baselines),
     near,
     scrub,
-    snapshot: createSnapshot(bridge),
+    snapshot: createSnapshot(bridge, baselines),
     tester: createTester(bridge),
   };
 }

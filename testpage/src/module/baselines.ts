@@ -23,13 +23,32 @@ export interface Stored {
 /** Enough to get from the module to the test's own line. */
 export const stackFrames = 12;
 
-/** Has the host hold a text against the running test's baseline. It is the host that fails the test. */
-export function check({ channel, framework }: Bridge, body: Check): void {
-  framework?.checked?.();
-  channel.send("baseline", { op: "check", try: framework?.currentTry?.(), ...body });
-}
+/** A message costs several times what a small print does, so checks travel together. */
+const batchSize = 500;
 
-/** Gives baselines of the running test, or of the test beside it that `of` names. */
-export function load({ channel }: Bridge, keys: string[], of?: string): Promise<Stored> {
-  return channel.call("baseline", { op: "load", keys, of });
+/** The page's line to the host's store of baselines. */
+export class Baselines {
+  readonly #page: Bridge;
+  readonly #waiting: (Check & { try?: number })[] = [];
+
+  constructor(page: Bridge) {
+    this.#page = page;
+    page.report.onLeave = () => this.#flush();
+  }
+
+  /** Has the host hold a text against the running test's baseline. It is the host that fails the test. */
+  check(check: Check): void {
+    const { framework } = this.#page;
+    framework?.checked?.();
+    if (this.#waiting.push({ ...check, try: framework?.currentTry?.() }) === batchSize) this.#flush();
+  }
+
+  /** Gives baselines of the running test, or of the test beside it that `of` names. */
+  load(keys: string[], of?: string): Promise<Stored> {
+    return this.#page.channel.call("baseline", { op: "load", keys, of });
+  }
+
+  #flush(): void {
+    if (this.#waiting.length > 0) this.#page.channel.send("baseline", { op: "check", checks: this.#waiting.splice(0) });
+  }
 }

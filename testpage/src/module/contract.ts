@@ -2,7 +2,7 @@ import type { AnyClass, ContractOptions, Evaluator, Generation } from "../../foo
 import type { Bridge } from "../script/bridge";
 import { currentStack } from "../script/failure";
 import type { AnyFunction } from "../script/intercept";
-import { check, load, stackFrames } from "./baselines";
+import { type Baselines, stackFrames } from "./baselines";
 import { calledFrom, performContractSteps } from "./sender";
 import { Sequences } from "./sequences";
 import { entriesOf, type Entry, propertiesIn, type Subject, textOf, Transcript } from "./transcript";
@@ -27,19 +27,20 @@ interface Recording {
   entries: Entry[];
 }
 
-export function createContract(page: Bridge) {
+export function createContract(page: Bridge, baselines: Baselines) {
   return (name: string, classes: readonly AnyClass[], steps: Steps, options: ContractOptions<never> = {}): void => {
     const given: unknown = classes;
     if (!Array.isArray(given) || given.length === 0 || given.some((Class) => typeof Class !== "function") || !steps) {
       throw new TypeError('A contract takes a name, a list of classes and steps, as in contract("opens", [Base, Sub], (Class) => {}).');
     }
-    const contract = new Contract(page, [...classes], steps, options as ContractOptions<unknown>);
+    const contract = new Contract(page, baselines, [...classes], steps, options as ContractOptions<unknown>);
     page.framework?.suite(name, () => contract.defineTests());
   };
 }
 
 class Contract {
   readonly #page: Bridge;
+  readonly #baselines: Baselines;
   readonly #classes: AnyClass[];
   readonly #steps: AnyFunction | Sequences;
   readonly #options: ContractOptions<unknown>;
@@ -48,8 +49,9 @@ class Contract {
   #defined?: Recording;
   #sequences?: string;
 
-  constructor(page: Bridge, classes: AnyClass[], steps: Steps, options: ContractOptions<unknown>) {
+  constructor(page: Bridge, baselines: Baselines, classes: AnyClass[], steps: Steps, options: ContractOptions<unknown>) {
     this.#page = page;
+    this.#baselines = baselines;
     this.#classes = classes;
     this.#steps = typeof steps === "function" ? steps : new Sequences(steps);
     this.#options = options;
@@ -73,14 +75,14 @@ class Contract {
   async #define(context: Context): Promise<void> {
     const { expected } = await this.#loadDefinition();
     const recording = (this.#defined = await this.#record(0, context));
-    if (this.#steps instanceof Sequences) check(this.#page, { key: this.#steps.key, text: this.#sequences ?? "", stack: this.#stack });
-    check(this.#page, { key, text: recording.text, ...this.#judge(recording, expected, "its transcript") });
+    if (this.#steps instanceof Sequences) this.#baselines.check({ key: this.#steps.key, text: this.#sequences ?? "", stack: this.#stack });
+    this.#baselines.check({ key, text: recording.text, ...this.#judge(recording, expected, "its transcript") });
   }
 
   async #replay(index: number, context: Context): Promise<void> {
     const first = this.#nameOf(0);
     const { expected: stored, updating } = await this.#loadDefinition(first);
-    const { texts, writable } = await load(this.#page, [key]);
+    const { texts, writable } = await this.#baselines.load([key]);
     const own = texts[key];
     if (!writable && (own ?? stored) == null) throw this.#failure(`${first} has no transcript, and CI stores none. Run its test locally, and commit the baseline.`);
     const defined = () => this.#definedNow(context);
@@ -92,7 +94,7 @@ class Contract {
     if (own == null && !verdict.matches && this.#judge(recording, await defined().catch(() => undefined), first).matches) {
       throw this.#failure(`${verdict.message}\n${first} has changed in the same way, so review the change there.`, verdict.stack);
     }
-    check(this.#page, { key, text: recording.text, inherits, ...verdict });
+    this.#baselines.check({ key, text: recording.text, inherits, ...verdict });
   }
 
   /** Gives what the first class does today. Another's test may run alone or before its own, and then performs its steps too. */
@@ -108,7 +110,7 @@ class Contract {
   /** Gives the stored transcript of the first class, and makes sure of the sequences if steps are generated. */
   async #loadDefinition(of?: string): Promise<{ expected?: string | null; updating?: boolean }> {
     const steps = this.#steps;
-    const { texts, updating } = await load(this.#page, steps instanceof Sequences ? [key, steps.key] : [key], of);
+    const { texts, updating } = await this.#baselines.load(steps instanceof Sequences ? [key, steps.key] : [key], of);
     if (steps instanceof Sequences) this.#sequences ??= texts[steps.key] ?? (await steps.generate(this.#subject(0)));
     return { expected: texts[key], updating };
   }

@@ -18,7 +18,7 @@ export function authoredPrototypes(Class: { prototype: unknown }): object[] {
 
 /** By convention, a name that starts with an underscore is private. */
 export function isPublic(key: PropertyKey): key is string {
-  return typeof key === "string" && !key.startsWith("_");
+  return typeof key === "string" && !key.startsWith("_") && key !== "constructor";
 }
 
 export function publicGetters(prototypes: object[]): string[] {

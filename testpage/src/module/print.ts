@@ -57,10 +57,25 @@ class WholeStyle implements Style {
     if (typeof value !== "object" || value === null) return undefined;
     if (value === Reflect.getOwnPropertyDescriptor(value, "window")?.get?.call(value)) return "Window";
     if (isNode(value)) return printNode(value, print);
-    if (value instanceof NativeError) return printError(value, print);
-    if (value instanceof ArrayBuffer) return `ArrayBuffer ${print([...new Uint8Array(value)])}`;
-    if (value instanceof Number || value instanceof String || value instanceof Boolean) return `Object(${print(value.valueOf())})`;
-    return undefined;
+    // Unlike instanceof, the tag knows the objects of other frames, and real dates under a fake clock.
+    const tag = value instanceof NativeError ? "Error" : Object.prototype.toString.call(value).slice("[object ".length, -1);
+    switch (tag) {
+      case "Error":
+        return printError(value as Error, print);
+      case "Date":
+        return (value as Date).toJSON() ?? "Invalid Date";
+      case "RegExp":
+        return (value as RegExp).toString();
+      case "ArrayBuffer":
+        return `ArrayBuffer ${print([...new Uint8Array(value as ArrayBuffer)])}`;
+      case "Number":
+      case "String":
+      case "Boolean":
+      case "BigInt":
+        return `${tag}(${print(value.valueOf())})`;
+      default:
+        return undefined;
+    }
   }
 
   properties(value: object, print: Print): string[] {

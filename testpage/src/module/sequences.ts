@@ -26,7 +26,7 @@ export class Sequences {
   /** The examples that JSON cannot hold, by the print that stands for each. */
   readonly #examples = new Map<string, unknown>();
 
-  constructor({ construct, args = [], calls = {}, seed = 1, count = 50, length = 12 }: Generation<never>) {
+  constructor({ construct, args = [], calls = {}, seed = 1, count = 100, length = 20 }: Generation<never>) {
     if (Object.keys(construct ?? {}).length === 0) throw new TypeError("Generated steps need a way to construct, as in construct: { empty: (Class) => new Class() }.");
     if (![seed, count, length].every(Number.isInteger) || count < 1 || length < 1) {
       throw new TypeError("The seed, count and length of generated steps must be whole numbers, and the last two at least 1.");
@@ -79,8 +79,11 @@ export class Sequences {
   #draw(methods: Map<string, number>, random: (below: number) => number): Sequence {
     const { construct, args, calls, length } = this.#settings;
     const pick = <Item>(items: readonly Item[]) => items[random(items.length)] as Item;
+    // Each sequence uses only some of the methods. With all, those that undo each other keep an object near its first state.
+    const all = [...methods];
+    const some = Array.from({ length: 2 + random(all.length) }, () => pick(all));
     const drawCall = (): Call => {
-      const [method, declared] = pick([...methods]);
+      const [method, declared] = pick(some);
       if (Object.hasOwn(calls, method)) return [method, ...pick(calls[method] ?? [])];
       // A function's length leaves out its optional and rest parameters.
       const count = args.length === 0 ? 0 : declared + pick([0, 0, 0, 1, 2]);
@@ -185,7 +188,7 @@ function methodsOf({ Class }: Subject): (readonly [string, number])[] {
   const properties = Object.assign({}, ...prototypes.reverse().map(Object.getOwnPropertyDescriptors)) as Record<string, { value?: unknown }>;
   return Object.keys(properties).sort().flatMap((name) => {
     const method = properties[name]?.value;
-    return typeof method === "function" && isPublic(name) && name !== "constructor" && !lifecycle.test(name) ? [[name, method.length] as const] : [];
+    return typeof method === "function" && isPublic(name) && !lifecycle.test(name) ? [[name, method.length] as const] : [];
   });
 }
 

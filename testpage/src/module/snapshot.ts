@@ -1,11 +1,11 @@
 import type { Snapshot, SnapshotOptions } from "../../footlight";
 import type { Bridge } from "../script/bridge";
 import { currentStack } from "../script/failure";
-import { check, load, stackFrames } from "./baselines";
+import { type Baselines, stackFrames } from "./baselines";
 import { printWhole } from "./print";
 import { scrubbed } from "./text";
 
-export function createSnapshot(page: Bridge): Snapshot {
+export function createSnapshot(page: Bridge, baselines: Baselines): Snapshot {
   const nextKey = keysOf(page);
   return async (value, given) => {
     const options: SnapshotOptions = typeof given === "string" ? { name: given } : (given ?? {});
@@ -13,14 +13,14 @@ export function createSnapshot(page: Bridge): Snapshot {
     const key = nextKey(options.name);
     const stack = currentStack(stackFrames);
     const text = scrubbed(printWhole(value, options.printers), options);
-    if (!options.evaluator) return check(page, { key, text, stack });
+    if (!options.evaluator) return baselines.check({ key, text, stack });
 
     const test = page.report.current;
-    const stored = (await load(page, [key])).texts[key];
+    const stored = (await baselines.load([key])).texts[key];
     if (page.report.current !== test) {
       page.report.fail(test, "failed", { message: "The test ended before its snapshot was judged. Await snapshot().", stack });
     } else {
-      check(page, { key, text, stack, matches: stored == null ? undefined : stored === text || Boolean(options.evaluator(text, stored)) });
+      baselines.check({ key, text, stack, matches: stored == null ? undefined : stored === text || Boolean(options.evaluator(text, stored)) });
     }
   };
 }

@@ -29,6 +29,8 @@ export class Report {
   #finished = false;
   /** Called when a test or hook has used up its framework's limit, before anything later is reported. */
   onTimeout?: () => void;
+  /** Called before a node is left, while the host still takes it for the one that is running. */
+  onLeave?: () => void;
 
   constructor(channel: Channel, plan: Plan) {
     this.#channel = channel;
@@ -85,6 +87,7 @@ export class Report {
   leave(): void {
     if (!this.#open) return;
     this.checkClock();
+    this.onLeave?.();
     const { node, started, outcome, errors } = this.#open;
     this.#open = undefined;
     if (outcome) this.#send(node, outcome, errors, now() - started);
