@@ -79,7 +79,7 @@ func (f *Files) Glob(dir, glob string) []string {
 	visit = func(dir string, depth int) {
 		listing := f.List(dir)
 		for _, name := range listing.Files {
-			if path := filepath.Join(dir, name); doublestar.MatchUnvalidated(pattern, Rel(root, path)) {
+			if path := filepath.Join(dir, name); !strings.HasSuffix(name, project.BaselineSuffix) && doublestar.MatchUnvalidated(pattern, Rel(root, path)) {
 				matches = append(matches, path)
 			}
 		}

@@ -94,4 +94,6 @@ type Event struct {
 	Text   string
 	Result Result
 	Counts Counts
+	// Closing marks a notice that says what to do about the failures, and so is read after them.
+	Closing bool
 }

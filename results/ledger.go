@@ -166,12 +166,17 @@ func (l *Ledger) Finish(id tree.ID, result Result) {
 }
 
 // Notice tells the user something, once a run.
-func (l *Ledger) Notice(text string) {
+func (l *Ledger) Notice(text string) { l.notice(text, false) }
+
+// Advise is Notice, for what to do about the run's failures.
+func (l *Ledger) Advise(text string) { l.notice(text, true) }
+
+func (l *Ledger) notice(text string, closing bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if !l.ended && !l.noticed[text] {
 		l.noticed[text] = true
-		l.emit(Event{Kind: NoticeEvent, Text: text})
+		l.emit(Event{Kind: NoticeEvent, Text: text, Closing: closing})
 	}
 }
 

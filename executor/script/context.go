@@ -82,7 +82,7 @@ func readContext(module string) (call jstests.Context, folders, files []string, 
 	top := call.Folder + string(filepath.Separator) // so that a link to a folder is followed
 	err = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
 		switch {
-		case err != nil:
+		case err != nil || !entry.IsDir() && strings.HasSuffix(path, project.BaselineSuffix):
 		case !entry.IsDir():
 			files = append(files, discovery.Rel(call.Folder, path))
 		case path != top && (!call.Recursive || strings.HasPrefix(entry.Name(), ".")):

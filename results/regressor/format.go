@@ -11,12 +11,14 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"footlight/discovery/project"
 )
 
 // The format is described in docs/baselines.md.
 const (
 	// Suffix makes the name of a baseline file from that of its test file.
-	Suffix = ".baseline"
+	Suffix = project.BaselineSuffix
 
 	signature     = "footlight baselines "
 	formatVersion = 1

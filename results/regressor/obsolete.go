@@ -38,12 +38,11 @@ func (r *Run) Sweep(units []tree.Node, orphans []string, watcher Watcher) {
 			listed = append(listed, lines...)
 		}
 	}
+	maps.DeleteFunc(files, func(_ string, c *census) bool { return c.incomplete })
 	for _, path := range slices.Sorted(maps.Keys(files)) {
-		if c := files[path]; !c.incomplete {
-			r.withdrawAllBut(path, c.skipped)
-			if unused := r.unused(path, c); len(unused) > 0 {
-				record(prune && r.prune(path, unused, watcher), describe(path, unused)...)
-			}
+		r.withdrawAllBut(path, files[path].skipped)
+		if unused := r.unused(path, files[path]); len(unused) > 0 {
+			record(prune && r.prune(path, unused, watcher), describe(path, unused)...)
 		}
 	}
 	for _, path := range orphans {

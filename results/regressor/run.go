@@ -111,7 +111,7 @@ func (r *Run) Report() {
 		r.ledger.Notice("Updated " + r.updated.describe("baseline") + ".")
 	}
 	if len(r.waiting) > 0 {
-		r.ledger.Notice(count(len(r.waiting), "change") + " waiting for review: run `footlight review`.")
+		r.ledger.Advise(count(len(r.waiting), "change") + " waiting for review: run `footlight review`.")
 	}
 	if r.options.ReadOnly && (r.options.Update || r.options.Prune) {
 		r.ledger.Notice("CI is set, so no baseline is written or removed.")

@@ -38,6 +38,7 @@ type Terminal struct {
 	flaky    int
 	// otherErrors counts the bad results of suites, files and packages.
 	otherErrors int
+	advice      []string
 }
 
 // NewTerminal starts a report whose files are relative to the folders. Close ends it.
@@ -53,6 +54,8 @@ func (t *Terminal) Report(event results.Event) {
 	defer t.mu.Unlock()
 	e := t.record.add(event)
 	switch {
+	case event.Closing:
+		t.advice = append(t.advice, event.Text)
 	case event.Kind == results.NoticeEvent:
 		fmt.Fprintln(&t.unwritten, t.screen.yellow("note:"), Printable(event.Text))
 	case event.Kind == results.StartedEvent:
@@ -77,6 +80,9 @@ func (t *Terminal) Close() {
 			fmt.Fprintf(&t.unwritten, "\n%s %s\n", t.screen.bold(t.screen.yellow("FLAKY")), t.fullTitle(e))
 			details.writeFlaky(e)
 		}
+	}
+	for _, text := range t.advice {
+		fmt.Fprintf(&t.unwritten, "\n%s %s\n", t.screen.yellow("note:"), Printable(text))
 	}
 	if tally := t.tally(); tally != "" {
 		fmt.Fprintf(&t.unwritten, "\n%s in %s\n", tally, duration(time.Since(t.began)))
