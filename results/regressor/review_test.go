@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"sync"
 	"testing"
@@ -155,7 +156,7 @@ func TestAClassKeepsOnlyItsOwnDifference(t *testing.T) {
 	runAndAccept := func(base, sub string) {
 		t.Helper()
 		v := newVisit(path)
-		failures := append(v.test("Base", base).Failures, v.test("A sub", sub).Failures...)
+		failures := slices.Concat(v.test("Base", base).Failures, v.test("A sub", sub).Failures)
 		v.Save()
 		var ids []string
 		for _, failure := range failures {
