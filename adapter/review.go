@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"footlight/discovery/tree"
+	"footlight/results"
 	"footlight/results/regressor"
 	"footlight/results/report"
 )
@@ -123,47 +124,52 @@ func (s *server) decide(ctx context.Context, params reviewParams) (reviewResult,
 		return result, err
 	}
 	accepted, acceptErr := each(pending, params.Accept, (*regressor.Review).Accept)
-	rejected, rejectErr := each(pending, params.Reject, (*regressor.Review).Reject)
+	_, rejectErr := each(pending, params.Reject, (*regressor.Review).Reject)
 	if err := errors.Join(acceptErr, rejectErr); err != nil {
 		result.Problem = validText(err.Error())
 	}
-
-	// A change that still waits may have been against a baseline that its test inherits, which is in the same file.
-	written := map[string]bool{}
-	for _, c := range pending {
-		written[c.File] = written[c.File] || accepted[c.ID]
-	}
-	for _, c := range pending {
-		if written[c.File] && !rejected[c.ID] {
-			result.Rerun = append(result.Rerun, c.Test)
-		}
-	}
-	slices.Sort(result.Rerun)
-	result.Rerun = s.existing(slices.Compact(result.Rerun))
+	result.Rerun = s.mendedBy(accepted)
 	return result, nil
 }
 
-// each decides those of the ids that are pending, folder by folder, and returns the set of all.
-func each(pending []change, ids []string, decide func(*regressor.Review, ...string) error) (map[string]bool, error) {
+// mendedBy returns the tests of accepted changes, and the failed tests of their suites:
+// a contract's other classes are held against the first one's transcript.
+func (s *server) mendedBy(accepted []change) []tree.ID {
+	tests, ids, suites := s.workspace.Tree(), []tree.ID{}, map[tree.ID]bool{}
+	for _, c := range accepted {
+		if node, ok := tests.Node(c.Test); ok {
+			parent, _ := tests.Node(node.Parent)
+			ids, suites[parent.ID] = append(ids, node.ID), parent.Kind == tree.Suite
+		}
+	}
+	for _, id := range s.board.failures() {
+		node, _ := tests.Node(id)
+		if v, _ := s.board.last(id); suites[node.Parent] && v.Outcome == results.Failed {
+			ids = append(ids, id)
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// each decides those of the ids that are pending, folder by folder, and returns their changes.
+func each(pending []change, ids []string, decide func(*regressor.Review, ...string) error) (found []change, err error) {
 	chosen, byReview := map[string]bool{}, map[*regressor.Review][]string{}
 	for _, id := range ids {
 		chosen[id] = true
 	}
-	missing := len(chosen)
 	for _, c := range pending {
 		if chosen[c.ID] {
-			byReview[c.review] = append(byReview[c.review], c.ID)
-			missing--
+			found, byReview[c.review] = append(found, c), append(byReview[c.review], c.ID)
 		}
 	}
-	var errs []error
-	if missing > 0 {
-		errs = append(errs, regressor.ErrNotPending)
+	if len(found) < len(chosen) {
+		err = regressor.ErrNotPending
 	}
 	for review, ids := range byReview {
-		errs = append(errs, decide(review, ids...))
+		err = errors.Join(err, decide(review, ids...))
 	}
-	return chosen, errors.Join(errs...)
+	return found, err
 }
 
 // reviewActions are for the changes whose failures are on a line.

@@ -150,7 +150,8 @@ func TestCodeActionsReviewSnapshots(t *testing.T) {
 
 	write(t, dir, files{"n.js": "export default 333"})
 	summary("2 failed", runAll)
-	summary("1 failed, 1 passed", action(6, "Accept change: b"))
+	summary("1 passed", action(6, "Accept change: b"))
+	equal(t, len(e.changes()), 1)
 }
 
 func TestShowingWithoutADisplayKeepsTheVerdict(t *testing.T) {

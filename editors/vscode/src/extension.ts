@@ -1,9 +1,12 @@
 // The server knows the tests and decides their results; the extension only draws them.
 import * as vscode from "vscode";
+import { Documents } from "./documents";
 import { offerProfiles } from "./profiles";
+import { Review } from "./review";
 import { Runner } from "./run";
 import { openScreenshot } from "./screenshot";
 import { Server } from "./server";
+import { showTesters } from "./testers";
 import { Tree } from "./tree";
 import { warmActiveFile } from "./warm";
 
@@ -15,6 +18,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const tree = new Tree(controller);
   const server = new Server(context.extensionUri, tree, log);
   const runner = new Runner(controller, tree, server);
+  const documents = new Documents();
+  const review = new Review(tree, server, documents, (tests) => runner.run(new vscode.TestRunRequest(tests), { mode: "run" }));
 
   controller.refreshHandler = () => server.refresh();
 
@@ -22,6 +27,10 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
     controller,
     offerProfiles(controller, runner),
+    documents.offer(),
+    review.offer(),
+    runner.onDidEnd(() => review.refresh()),
+    vscode.commands.registerCommand("footlight.testers", () => showTesters(server, documents)),
     vscode.commands.registerCommand("footlight.openScreenshot", openScreenshot),
     vscode.commands.registerCommand("footlight.restart", () => server.restart()),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.trust()),
@@ -32,7 +41,7 @@ export function activate(context: vscode.ExtensionContext): void {
   );
   activeServer = server;
   void server.restart();
-  runner.restore().catch(server.logError);
+  runner.restore().then(() => review.refresh(), server.logError);
 }
 
 export async function deactivate(): Promise<void> {

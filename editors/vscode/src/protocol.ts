@@ -26,6 +26,8 @@ export interface Failure extends Place {
   expected?: string;
   actual?: string;
   stack?: Frame[];
+  /** The id of the pending change that the failure stands for. */
+  change?: string;
 }
 
 export interface Result {
@@ -84,10 +86,34 @@ export interface TreeChange {
   remove?: string[];
 }
 
+/** A difference from a baseline that waits for review. Its place is that of the call. */
+export interface Change extends Place {
+  id: string;
+  title: string;
+  test: string;
+  file: string;
+  line: number;
+  old: string;
+  new: string;
+}
+
+export type Decision = "accept" | "reject";
+export type Decisions = Partial<Record<Decision, string[]>>;
+
+export interface ReviewReply {
+  /** The tests whose results may now differ. */
+  rerun: string[];
+  /** Why some of the changes were refused. */
+  problem?: string;
+}
+
 export const discoverRequest = new RequestType<object, { nodes: TreeNode[] }, void>("footlight/discover");
 export const runRequest = new RequestType<Selection & RunOptions & { run: string }, RunReply, void>("footlight/run");
 export const watchRequest = new RequestType<Selection & { run: string }, null, void>("footlight/watch");
 export const historyRequest = new RequestType<object, { events?: RunEvent[] }, void>("footlight/history");
+export const changesRequest = new RequestType<object, { changes: Change[] }, void>("footlight/changes");
+export const reviewRequest = new RequestType<Decisions, ReviewReply, void>("footlight/review");
+export const testersRequest = new RequestType<object, { markdown: string }, void>("footlight/testers");
 export const attachRequest = new RequestType<Target & { run: string }, null, void>("footlight/attach");
 export const outdatedNotification = new NotificationType<{ ids: string[] }>("footlight/outdated");
 export const treeNotification = new NotificationType<TreeChange>("footlight/tree");

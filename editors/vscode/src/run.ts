@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { LineCoverage } from "./coverage";
 import { Debugger } from "./debug";
+import { messageOf, showError } from "./errors";
 import type { RunEvent, RunOptions, Selection } from "./protocol";
 import type { Server } from "./server";
 import { walk, type Tree } from "./tree";
@@ -9,6 +10,10 @@ import { RunView } from "./view";
 /** Turns the explorer's requests into runs on the server. */
 export class Runner {
   private hasRun = false;
+  private readonly ended = new vscode.EventEmitter<void>();
+
+  /** Fires after each run and rerun. */
+  readonly onDidEnd = this.ended.event;
 
   constructor(
     private readonly controller: vscode.TestController,
@@ -18,10 +23,8 @@ export class Runner {
 
   async run(request: vscode.TestRunRequest, options: RunOptions): Promise<void> {
     const { run, view } = this.begin(request);
-    const excluded = new Set(request.exclude);
-    for (const root of request.include?.map(widen) ?? Array.from(this.controller.items, ([, item]) => item)) {
-      for (const item of walk(root, excluded)) view.enqueue(item);
-    }
+    // Where no window can open, the tests keep their last results.
+    if (options.mode !== "show") this.enqueue(request, view);
 
     const stop = new vscode.CancellationTokenSource();
     run.token.onCancellationRequested(() => stop.cancel());
@@ -41,6 +44,7 @@ export class Runner {
     } finally {
       sessions.dispose();
       run.end();
+      this.ended.fire();
     }
   }
 
@@ -58,6 +62,7 @@ export class Runner {
       if (event.event !== "end") return;
       rerun.run.end();
       rerun = undefined;
+      this.ended.fire();
     };
     try {
       await this.server.watch(this.selection(request), { show }, stop.token);
@@ -91,18 +96,16 @@ export class Runner {
     return { run, view: new RunView(run, this.tree) };
   }
 
+  private enqueue(request: vscode.TestRunRequest, view: RunView): void {
+    const excluded = new Set(request.exclude);
+    for (const root of request.include?.map(widen) ?? Array.from(this.controller.items, ([, item]) => item)) {
+      for (const item of walk(root, excluded)) view.enqueue(item);
+    }
+  }
+
   private selection({ include = [], exclude = [] }: vscode.TestRunRequest): Selection {
     return { include: this.tree.ids(include.map(widen)), exclude: this.tree.ids(exclude) };
   }
-}
-
-function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
-function showError(message: string): void {
-  // A notification reads `[text](target)` as a link, and the message may quote the user's text.
-  void vscode.window.showErrorMessage(message.replaceAll("](", "] ("));
 }
 
 /**

@@ -69,11 +69,22 @@ export class Server {
   }
 
   async history(): Promise<protocol.RunEvent[]> {
-    await this.restarted;
-    if (!this.client?.isRunning()) return [];
-    await this.loaded;
-    const { events } = await this.client.sendRequest(protocol.historyRequest, {});
-    return events ?? [];
+    const client = await this.ifRunning();
+    return (await client?.sendRequest(protocol.historyRequest, {}))?.events ?? [];
+  }
+
+  async changes(): Promise<protocol.Change[]> {
+    const client = await this.ifRunning();
+    return (await client?.sendRequest(protocol.changesRequest, {}))?.changes ?? [];
+  }
+
+  async review(decisions: protocol.Decisions): Promise<protocol.ReviewReply> {
+    return (await this.running()).sendRequest(protocol.reviewRequest, decisions);
+  }
+
+  /** The testers' documentation, in Markdown. */
+  async testers(): Promise<string> {
+    return (await (await this.running()).sendRequest(protocol.testersRequest, {})).markdown;
   }
 
   trust(): void {
@@ -97,6 +108,13 @@ export class Server {
     } finally {
       this.runs.delete(run);
     }
+  }
+
+  /** Waits for the tree, and leaves a server that is down as it is. */
+  private async ifRunning(): Promise<LanguageClient | undefined> {
+    await this.restarted;
+    await this.loaded;
+    return this.client?.isRunning() ? this.client : undefined;
   }
 
   /** The client gives up on a server that keeps crashing; a request from the user is a reason to try again. */

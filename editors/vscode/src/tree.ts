@@ -7,6 +7,7 @@ export class Tree {
   private readonly items = new Map<string, vscode.TestItem>();
   private readonly nodes = new WeakMap<vscode.TestItem, TreeNode>();
   private readonly flaky = new WeakSet<vscode.TestItem>();
+  private changed: ReadonlySet<vscode.TestItem> = new Set();
   private readonly discovered = new vscode.EventEmitter<void>();
 
   /** Fires after each batch of changes from discovery. */
@@ -66,6 +67,13 @@ export class Tree {
     this.describe(item);
   }
 
+  /** Marks these items, and no others, as having changes to review. */
+  markChanged(items: ReadonlySet<vscode.TestItem>): void {
+    const before = this.changed;
+    this.changed = items;
+    for (const item of [...before, ...items]) this.describe(item);
+  }
+
   /** Dims the results at and below these nodes. */
   outdate(ids: string[]): void {
     const items = ids.flatMap((id) => this.item(id) ?? []);
@@ -95,6 +103,7 @@ export class Tree {
 
   private describe(item: vscode.TestItem): void {
     if (this.node(item)?.unresolved) item.description = "trust the workspace to list its tests";
+    else if (this.changed.has(item)) item.description = "to review";
     else item.description = this.flaky.has(item) ? "flaky" : undefined;
   }
 

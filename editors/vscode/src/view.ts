@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
+import { attach } from "./attachments";
 import { toMessage, toTerminal } from "./convert";
 import type { Result, RunEvent } from "./protocol";
-import { offerScreenshot } from "./screenshot";
 import type { Tree } from "./tree";
 
 /** Draws one run's events. */
@@ -69,8 +69,11 @@ export class RunView {
     if (flaky) this.print(`Flaky: ${name} passed only on attempt ${String(attempt)}.\n`, item);
     this.tree.markFlaky(item, Boolean(flaky));
 
-    const messages = failures.map(toMessage);
-    if (screenshot) for (const message of messages) offerScreenshot(message, screenshot);
+    const messages = failures.map((failure) => {
+      const message = toMessage(failure);
+      attach(message, { change: failure.change, screenshot });
+      return message;
+    });
     switch (outcome) {
       case "passed":
         return this.run.passed(item, ms);

@@ -28,6 +28,8 @@ export async function startCodeServer(home, { settings, trust }) {
   // Footlight's history stays in `home`; Go's build cache is worth sharing.
   const GOCACHE = (await exec("go", ["env", "GOCACHE"])).stdout.trim();
   const env = { ...process.env, EXTENSIONS_GALLERY: "{}", XDG_CACHE_HOME: path.join(home, "cache"), GOCACHE };
+  // A user's editor is not CI, where Footlight writes no baselines.
+  delete env.CI;
   await exec(node, [...common, "--install-extension", vsix], { env });
 
   const disabled = ["telemetry", "update-check", "getting-started-override", "proxy"];

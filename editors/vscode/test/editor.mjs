@@ -109,6 +109,11 @@ class Editor {
     await this.#pick(`>${title}`, title);
   }
 
+  /** Waits for text in the open Markdown preview. */
+  async seePreview(selector, hasText) {
+    await this.page.frameLocator("iframe.webview").frameLocator("#active-frame").locator(selector, { hasText }).first().waitFor();
+  }
+
   /** Chooses from the open context menu, by keyboard: a menu ignores the mouse for its first moments. */
   async menu(label) {
     await (await this.see(".monaco-menu .action-menu-item", label)).hover();
@@ -162,10 +167,10 @@ class Editor {
     return found.asElement();
   }
 
-  /** The explorer's row for a test, once its ancestors are expanded. After a run, its label ends with a duration. */
+  /** The explorer's row for a test, once its ancestors are expanded. After a run, its label ends with notes. */
   row(name) {
     const literal = name.replace(/\W/g, "\\$&");
-    const label = this.page.locator(".label", { hasText: new RegExp(`^${literal}([\\d.]+m?s)?$`) });
+    const label = this.page.locator(".label", { hasText: new RegExp(`^${literal}(to review(: )?)?([\\d.]+m?s)?$`) });
     return this.page.locator(".test-explorer .monaco-list-row").filter({ has: label });
   }
 
