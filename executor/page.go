@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"footlight/discovery/scratch"
@@ -36,6 +37,8 @@ type Page struct {
 	cleanups []func()
 	// attached is set once a debugger has the page.
 	attached bool
+	// express answers the page's socket, while it uses services.
+	express atomic.Pointer[services]
 
 	mu       sync.Mutex
 	document *openDocument
@@ -191,6 +194,10 @@ func (p *Page) Next(ctx context.Context) (Message, error) {
 }
 
 func (p *Page) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if express := p.express.Load(); express != nil && r.URL.Path == expressURL {
+		express.ServeHTTP(w, r)
+		return
+	}
 	p.mu.Lock()
 	routes, document := p.routes, p.document
 	first := document != nil && !document.served && r.URL.Path == document.Path && r.Header.Get("Sec-Fetch-Dest") == "document"

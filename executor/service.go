@@ -57,8 +57,9 @@ type services struct {
 	ctx     context.Context
 	cancel  context.CancelCauseFunc
 
-	mu       sync.Mutex
-	verdicts map[tree.ID]results.Result
+	mu         sync.Mutex
+	verdicts   map[tree.ID]results.Result
+	precedents map[precedent]Call
 }
 
 // Serve passes a message to the service for its kind, if there is one.
@@ -69,23 +70,33 @@ func (a *Attempt) Serve(ctx context.Context, call Call) error {
 		return nil
 	}
 	if s.used == nil {
-		s.used = map[string]Service{}
+		s.used, s.precedents = map[string]Service{}, map[precedent]Call{}
 		s.ctx, s.cancel = context.WithCancelCause(ctx)
+		a.Page.express.Store(s)
 	}
 	s.used[call.Kind], call.Attempt = service, a
 	if call.call == 0 {
 		_, err := service.Answer(s.ctx, call)
 		return err
 	}
-	s.running.Go(func() {
-		reply := map[string]any{"call": call.call}
-		value, err := service.Answer(s.ctx, call)
-		if reply["value"] = value; err != nil {
-			reply["error"] = err.Error()
-		}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.precedents[precedent{call.Kind, call.Node.ID}] = call
+	s.answer(call, func(reply any) {
 		_ = a.Page.Send(s.ctx, "reply", reply) // the attempt learns of a lost page by itself
 	})
 	return nil
+}
+
+func (s *services) answer(call Call, respond func(reply any)) {
+	s.running.Go(func() {
+		reply := map[string]any{"call": call.call}
+		value, err := s.byKind[call.Kind].Answer(s.ctx, call)
+		if reply["value"] = value; err != nil {
+			reply["error"] = err.Error()
+		}
+		respond(reply)
+	})
 }
 
 func (a *Attempt) releaseServices(fault error) {
@@ -93,6 +104,10 @@ func (a *Attempt) releaseServices(fault error) {
 	if s.used == nil {
 		return
 	}
+	a.Page.express.Store(nil)
+	s.mu.Lock()
+	s.precedents = nil
+	s.mu.Unlock()
 	s.cancel(fault)
 	s.running.Wait()
 	for _, service := range s.used {

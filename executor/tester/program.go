@@ -198,7 +198,7 @@ func (p *program) create(ctx context.Context, log Log, instance, tester string) 
 func (p *program) run(ctx context.Context, log Log, instance, action string, args Args) (Answer, error) {
 	var answer Answer
 	e := p.begin(log, "run", map[string]any{"instance": instance, "action": action, "args": args})
-	err := p.result(ctx, "run", e, &answer, func() error { return answer.check() })
+	err := p.result(ctx, "run", e, &answer, answer.check)
 	return answer, err
 }
 

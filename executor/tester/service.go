@@ -51,7 +51,8 @@ type page struct {
 type flight struct {
 	givenUp context.Context
 	giveUp  context.CancelFunc
-	landed  chan struct{}
+	// aloft is held while the call is performed.
+	aloft sync.Mutex
 }
 
 type message struct {
@@ -70,6 +71,7 @@ type message struct {
 type reply struct {
 	Answer
 	Actions []string `json:"actions,omitempty"`
+	Node    tree.ID  `json:"node"`
 }
 
 // Answer performs a call, and gives its test any outcome but passed.
@@ -84,13 +86,13 @@ func (s *Service) Answer(ctx context.Context, call executor.Call) (any, error) {
 		overrule(call, m, m.explain(answerOf(results.Aborted, errOutlasted)))
 		f.giveUp()
 		// The page's next call must not reach a program that is about to be killed.
-		select {
-		case <-f.landed:
-		case <-ctx.Done():
-		}
+		f.aloft.Lock()
+		defer f.aloft.Unlock()
 		return nil, nil
 	}
-	defer close(f.landed)
+	f.aloft.Lock()
+	defer f.aloft.Unlock()
+	defer p.land(m.Call)
 	limited, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(f.givenUp, cancel)()
@@ -109,6 +111,7 @@ func (s *Service) Answer(ctx context.Context, call executor.Call) (any, error) {
 	case result.Outcome != results.Passed && !m.Try && call.Node.Kind == tree.Test:
 		overrule(call, m, result.Answer)
 	}
+	result.Node = call.Node.ID
 	return result, nil
 }
 
@@ -138,11 +141,17 @@ func (p *page) flight(number int) *flight {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.flights[number] == nil {
-		f := &flight{landed: make(chan struct{})}
+		f := &flight{}
 		f.givenUp, f.giveUp = context.WithCancel(context.Background())
 		p.flights[number] = f
 	}
 	return p.flights[number]
+}
+
+func (p *page) land(number int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	delete(p.flights, number)
 }
 
 func (p *page) perform(ctx context.Context, by caller, m message) (reply, error) {

@@ -114,7 +114,7 @@ func (p Param) check() error {
 	return nil
 }
 
-func (a Answer) check() error {
+func (a *Answer) check() error {
 	outcomes := []results.Outcome{results.Passed, results.Failed, results.NotImplemented, results.Errored, results.Aborted}
 	if !slices.Contains(outcomes, a.Outcome) {
 		return fmt.Errorf("the outcome must be one of %v, not %q", outcomes, a.Outcome)

@@ -1,8 +1,9 @@
 // The page's end of testers. The host checks each call and judges its test.
-import type { Answer, Outcome, tester } from "../../footlight";
+import type { Outcome, tester } from "../../footlight";
 import type { Bridge } from "../script/bridge";
 import { currentStack } from "../script/failure";
 import { NativeError, NativePromise } from "../script/natives";
+import { express } from "./express";
 
 interface Request {
   op: "create" | "run";
@@ -20,6 +21,7 @@ interface Call extends Request {
 }
 
 interface Reply {
+  node: string;
   outcome: Outcome;
   message: string;
   values?: unknown[];
@@ -36,7 +38,9 @@ const probed = /^(then|toJSON|inspect|length|nodeType|asymmetricMatch|jasmineToS
 // Tests replace this.
 const { stringify } = JSON;
 
-export function createTester({ channel, report }: Bridge): typeof tester {
+export function createTester(bridge: Bridge): typeof tester {
+  const { channel, report } = bridge;
+  const callHost = express<Reply>(bridge, "tester");
   const waiting = new Set<Call>();
   let lastCall = 0;
 
@@ -49,7 +53,7 @@ export function createTester({ channel, report }: Bridge): typeof tester {
     report.checkClock();
     const call = { ...request, call: ++lastCall, stack: currentStack(callFrames) };
     waiting.add(call);
-    const reply = await channel.call<Reply>("tester", call);
+    const reply = await callHost(call);
     // A test that has timed out must not go on during the next.
     if (!waiting.delete(call)) return new NativePromise(() => {});
     if (reply.outcome !== "passed" && !request.try) throw Object.assign(new NativeError(reply.message), { stack: call.stack });
@@ -60,7 +64,7 @@ export function createTester({ channel, report }: Bridge): typeof tester {
     const { call: instance, actions = [] } = await ask({ op: "create", tester: String(name) });
     const performer = (mayFail: boolean) => (action: string) => async (args?: unknown) => {
       const { outcome, values } = await ask({ op: "run", tester: name, instance, action, try: mayFail, ...sendable(args) });
-      return (values ?? outcome) as Answer;
+      return values ?? outcome;
     };
     return withActions({ try: withActions({}, actions, performer(true)) }, actions, performer(false)) as never;
   };
