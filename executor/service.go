@@ -148,6 +148,6 @@ func (s *services) overruled(id tree.ID, reported results.Result) results.Result
 	if verdict.Outcome.Bad() || len(others) == 0 {
 		reported.Outcome = verdict.Outcome
 	}
-	reported.Failures = append(verdict.Failures, others...)
+	reported.Failures = slices.Concat(verdict.Failures, others)
 	return reported
 }

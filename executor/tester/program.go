@@ -86,9 +86,15 @@ func (p *program) serve(alive, wanted context.Context, registered project.Tester
 	}
 	defer stderr.Close()
 	defer fences.Close()
-	stdout, copied := io.Pipe()
-	cmd.Stdout, cmd.Stderr = copied, fences
+	// Wait would close a StdoutPipe with the last answers unread.
+	stdout, inherited, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer stdout.Close()
+	cmd.Stdout, cmd.Stderr = inherited, fences
 	wait, err := process.Start(cmd)
+	inherited.Close()
 	if err != nil {
 		return fmt.Errorf("it could not start: %w", err)
 	}
@@ -122,11 +128,12 @@ func (p *program) serve(alive, wanted context.Context, registered project.Tester
 	})
 
 	err = wait()
-	copied.Close()
+	_ = cmd.Cancel() // its children, if it has left any
+	// One that has escaped its group may hold the pipe open.
+	defer time.AfterFunc(exitGrace, func() { stdout.Close() }).Stop()
 	stdoutRead.Wait()
 	awaitStderr()
 	p.kill(cmp.Or(err, errors.New(cmd.ProcessState.String())))
-	_ = cmd.Cancel() // its children, if it has left any
 	fences.Close()
 	stderr.Close()
 	streams.Wait()
