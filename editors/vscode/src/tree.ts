@@ -101,10 +101,11 @@ export class Tree {
     return item;
   }
 
+  /** VS Code would go on showing a description that is set to undefined. */
   private describe(item: vscode.TestItem): void {
     if (this.node(item)?.unresolved) item.description = "trust the workspace to list its tests";
     else if (this.changed.has(item)) item.description = "to review";
-    else item.description = this.flaky.has(item) ? "flaky" : undefined;
+    else item.description = this.flaky.has(item) ? "flaky" : "";
   }
 
   private childrenOf(parent?: vscode.TestItem): vscode.TestItemCollection {

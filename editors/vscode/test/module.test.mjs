@@ -53,6 +53,7 @@ scenario("contracts and testers", ["examples/contracts", "examples/testers"], { 
     await editor.screenshot("vscode-pending");
     await editor.command("Footlight: Accept All Changes");
     await editor.seeState("tab-strip", "passed");
+    await editor.seeGone('.test-explorer .label:has-text("to review")');
     await editor.see(".tab.active", "tabs.test.js");
     assert.doesNotMatch(await baseline(editor), /There is no tab/);
   });
