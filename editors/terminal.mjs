@@ -25,6 +25,8 @@ export function openTerminal(t, command, config) {
     // Go keeps the settings and the build cache that it has outside the new folders.
     ...JSON.parse(execFileSync("go", ["env", "-json", "GOENV", "GOCACHE"])),
     PATH: join(root, "bin") + delimiter + process.env.PATH,
+    // A user's editor is not CI, where Footlight keeps no changes.
+    CI: "",
     LC_ALL: "C.UTF-8",
     XDG_CONFIG_HOME: join(home, "config"),
     XDG_DATA_HOME: join(home, "data"),

@@ -16,6 +16,8 @@ return {
     ['textDocument/inlayHint'] = hints.on_reply,
     -- Neovim 0.11's own handler would end each run's summary with a prompt for a key.
     ['window/showMessage'] = function(_, params)
+      -- A run may follow an accepted change, which can rewrite an open file.
+      vim.cmd('silent! checktime')
       local levels = { vim.log.levels.ERROR, vim.log.levels.WARN }
       vim.notify('Footlight: ' .. params.message, levels[params.type] or vim.log.levels.INFO)
     end,

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { openTerminal } from "../../terminal.mjs";
@@ -56,4 +56,21 @@ test("Neovim saves before it runs a lens", async (t) => {
   keys("8G");
   command("lua vim.lsp.codelens.run()");
   await sees(/^✓ +8 /m, /^○ +4 /m);
+});
+
+test("Neovim accepts an Example's new output by a code action, and shows the rewritten file", async (t) => {
+  const { command, keys, sees, workspace } = openNeovim(t, "cart_test.go");
+  const head = readFileSync(join(workspace, "cart_test.go"), "utf8").match(/^package .*/m)[0];
+  const example = 'import "fmt"\n\nfunc Example() {\n\tfmt.Println(3)\n\t// Output: 2\n}\n';
+  writeFileSync(join(workspace, "example_test.go"), `//go:build js\n\n${head}\n\n${example}`);
+  await sees(/^○ +16 func TestTotal/m);
+  command("edit example_test.go");
+  await sees(/^○ +7 func Example/m);
+  command("Footlight file");
+  await sees(/^✗ +7 func Example/m, /Footlight: 1 failed/);
+
+  keys("]d", "gra");
+  await sees(/1: Accept change: Example/);
+  keys("1", "Enter");
+  await sees(/^✓ +7 func Example/m, /Output: 3/);
 });

@@ -42,6 +42,8 @@ end
 ---@param arguments? any[]
 local function run(client, command, arguments)
   if save(client) then
+    -- Below the list of code actions, a message would prompt for a key.
+    vim.cmd.redraw()
     vim.api.nvim_echo({ { 'Footlight: running…' } }, false, {})
     send(client, command, arguments)
   end
@@ -143,7 +145,7 @@ end
 ---@return table<string, fun(command: lsp.Command, context: lsp.HandlerContext)>
 function M.saving_handlers()
   local handlers = {}
-  for _, name in ipairs({ 'run', 'runAt', 'runFile', 'runFailed', 'runLast', 'show' }) do
+  for _, name in ipairs({ 'run', 'runAt', 'runFile', 'runFailed', 'runLast', 'show', 'accept' }) do
     handlers['footlight.' .. name] = function(command, context)
       run(assert(vim.lsp.get_client_by_id(context.client_id)), command.command, command.arguments)
     end
