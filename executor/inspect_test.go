@@ -73,9 +73,10 @@ func onEachFramework(t *testing.T, test func(r rig)) {
 func (b *bench) resultsByName(request executor.Request) map[string]results.Result {
 	names, got := map[tree.ID]string{}, map[string]results.Result{}
 	_, err := b.executor.Run(b.Context(), b.workspace.Tree(), request, func(event results.Event) {
-		if event.Kind == results.NodeEvent {
+		switch event.Kind {
+		case results.NodeEvent:
 			names[event.ID] = event.Node.Name
-		} else if event.Kind == results.ResultEvent {
+		case results.ResultEvent:
 			got[names[event.ID]] = event.Result
 		}
 	})

@@ -123,12 +123,19 @@ func (l *launched) close() {
 // clear ends the browsers. No page may be in use.
 func (s *stage) clear() {
 	s.mu.Lock()
-	browsers, spare := s.browsers, s.spare
-	s.browsers, s.spare = map[string]*future[*launched]{}, nil
+	spare := s.spare
+	s.spare = nil
 	s.mu.Unlock()
-	for _, page := range spare {
-		s.discard(page.page)
+	// A page that is still being readied would start a browser again if it lost its own.
+	for _, readied := range spare {
+		if <-readied.page.done; readied.page.err == nil {
+			readied.page.value.close()
+		}
 	}
+	s.mu.Lock()
+	browsers := s.browsers
+	s.browsers = map[string]*future[*launched]{}
+	s.mu.Unlock()
 	for _, running := range browsers {
 		<-running.done
 		running.value.close()
