@@ -4,7 +4,7 @@ BINARY := bin/footlight$(shell go env GOEXE)
 WITH := $(CURDIR)/scripts/with
 export CGO_ENABLED := 0
 
-.PHONY: build demo vsix bench soak test lint lint-go lint-js lint-lua types test-go test-vscode test-neovim test-helix
+.PHONY: build demo vsix bench soak test lint lint-go lint-js lint-lua lint-python types test-go test-vscode test-neovim test-helix
 
 build:
 	go build -o $(BINARY) ./cmd/footlight
@@ -23,7 +23,7 @@ soak:
 
 test: lint types test-go test-vscode test-neovim test-helix
 
-lint: lint-go lint-js lint-lua
+lint: lint-go lint-js lint-lua lint-python
 
 lint-go:
 	"$(WITH)" --suite "Go lint" golangci-lint -- golangci-lint run
@@ -35,14 +35,17 @@ lint-js:
 lint-lua:
 	cd editors/neovim && "$(WITH)" --suite "Lua lint" luacheck -- luacheck --quiet .
 
+lint-python:
+	"$(WITH)" --suite "Python lint" ruff -- ruff check --no-cache --target-version py39 examples
+
 types:
 	"$(WITH)" --suite "type check" npm-packages -- sh -c 'tsc -p . && tsc -p editors/vscode && tsc -p discovery/script/foreign/evaluator'
 
 test-go:
-	"$(WITH)" --suite "Go tests" chromium xvfb npm-packages -- go test ./...
+	"$(WITH)" --suite "Go tests" chromium xvfb python npm-packages -- go test -timeout 30m ./...
 
 test-vscode:
-	"$(WITH)" --suite "VS Code tests" chromium npm-packages code-server -- \
+	"$(WITH)" --suite "VS Code tests" chromium python npm-packages code-server -- \
 		sh -c 'node editors/vscode/pack.mjs && node --test --test-concurrency=1 --test-reporter=spec editors/vscode/test/*.test.mjs'
 
 test-neovim test-helix: test-%: build

@@ -82,7 +82,7 @@ def handle(method: str, params: Json) -> Optional[Json]:
         return None
     try:
         return getattr(shops[params["instance"]], params["action"])(**params["args"])
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 - any fault of an action is its outcome
         return {"outcome": "errored", "message": repr(error)}
 
 
