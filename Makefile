@@ -36,7 +36,7 @@ lint-lua:
 	cd editors/neovim && "$(WITH)" --suite "Lua lint" luacheck -- luacheck --quiet .
 
 lint-python:
-	"$(WITH)" --suite "Python lint" ruff -- ruff check --no-cache --target-version py39 examples
+	"$(WITH)" --suite "Python lint" ruff -- ruff check --no-cache examples
 
 types:
 	"$(WITH)" --suite "type check" npm-packages -- sh -c 'tsc -p . && tsc -p editors/vscode && tsc -p discovery/script/foreign/evaluator'

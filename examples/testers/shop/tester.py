@@ -1,5 +1,7 @@
 """The tester Shop. Each instance has a SQLite database of its own, which it seeds and queries behind the app."""
 
+from __future__ import annotations
+
 import inspect
 import json
 import os
@@ -7,7 +9,7 @@ import sqlite3
 import sys
 import tempfile
 import threading
-from typing import Any, Optional
+from typing import Any
 
 from app import SCHEMA, App
 
@@ -70,7 +72,7 @@ def describe_action(name: str) -> Json:
 shops: dict[str, Shop] = {}
 
 
-def handle(method: str, params: Json) -> Optional[Json]:
+def handle(method: str, params: Json) -> Json | None:
     if method == "describe":
         actions = [describe_action(name) for name in vars(Shop) if name[0].isupper()]
         return {"protocol": 1, "testers": [{"name": "Shop", "doc": Shop.__doc__, "actions": actions}]}
