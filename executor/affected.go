@@ -95,7 +95,7 @@ func (c change) touches(inputs, reads *stamp.Set) bool {
 	dir := filepath.Dir(c.path)
 	return slices.ContainsFunc([]*stamp.Set{inputs, reads}, func(set *stamp.Set) bool {
 		// A folder that was made, moved or removed is reported by its own path alone.
-		return set != nil && (set.Changed(c.path) || c.folder && set.HasBelow(c.path) && !set.Fresh() ||
+		return set != nil && (set.Changed(c.path) || c.folder && set.ChangedBelow(c.path) ||
 			c.use != noUse && set.Changed(dir) && (set == reads || c.mayJoin(set)))
 	})
 }

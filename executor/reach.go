@@ -35,6 +35,8 @@ type dependencies struct {
 	inputs, reads *stamp.Set
 	// loadsCode stands in for reads.
 	loadsCode func() bool
+	// ranAt is when its tests last ran to their end.
+	ranAt time.Time
 }
 
 // ownWrite is a file as tests have left it. It has no stamp while they run.
@@ -80,7 +82,7 @@ func (r *reach) ran(job Job, program Program, inputs, reads *stamp.Set) {
 		if last := r.units[unit.ID]; last.reads != nil {
 			reads.Add(last.reads.Paths()...)
 		}
-		r.units[unit.ID] = dependencies{project: job.Project, inputs: inputs, reads: reads}
+		r.units[unit.ID] = dependencies{project: job.Project, inputs: inputs, reads: reads, ranAt: time.Now()}
 	}
 }
 
@@ -110,6 +112,13 @@ func (r *reach) byUser(paths []string) []string {
 		}
 	}
 	return paths
+}
+
+// Unfinished returns those of the units that no run has brought to an end since the time.
+func (e *Executor) Unfinished(units []tree.ID, since time.Time) []tree.ID {
+	e.reach.mu.Lock()
+	defer e.reach.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(units), func(unit tree.ID) bool { return e.reach.units[unit].ranAt.After(since) })
 }
 
 // Learn finds the inputs of the selected units that have not run, so that Affected need not doubt them all.

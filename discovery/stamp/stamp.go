@@ -86,11 +86,20 @@ func (s *Set) Has(path string) bool {
 
 // HasBelow reports whether any stamped path is inside the folder.
 func (s *Set) HasBelow(dir string) bool {
+	return s.anyBelow(dir, func(string) bool { return true })
+}
+
+// ChangedBelow reports whether any stamped path inside the folder may no longer be as it was.
+func (s *Set) ChangedBelow(dir string) bool {
+	return s.anyBelow(dir, func(path string) bool { return s.doubted || s.changed(path) })
+}
+
+func (s *Set) anyBelow(dir string, matches func(path string) bool) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	prefix := dir + string(os.PathSeparator)
 	for path := range s.states {
-		if strings.HasPrefix(path, prefix) {
+		if strings.HasPrefix(path, prefix) && matches(path) {
 			return true
 		}
 	}

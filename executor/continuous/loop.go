@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"footlight/discovery/tree"
 	"footlight/executor"
@@ -114,8 +115,8 @@ func (l *Loop) Serve(ctx context.Context) {
 		next, found := watched.Within(l.tree, affected)
 		if found {
 			if current.stop() {
-				// What a superseded run was for has still to be run.
-				next, _ = watched.Within(l.tree, union(affected, current.units))
+				// What a superseded run had not finished has still to be run.
+				next, _ = watched.Within(l.tree, union(affected, l.executor.Unfinished(current.units, current.began)))
 			}
 			current = l.start(ctx, next)
 		}
@@ -127,6 +128,7 @@ func (l *Loop) Serve(ctx context.Context) {
 
 type task struct {
 	units  []tree.ID
+	began  time.Time
 	cancel context.CancelFunc
 	done   chan struct{}
 	// whole is set if the run came to its own end.
@@ -135,7 +137,7 @@ type task struct {
 
 func (l *Loop) start(ctx context.Context, selection tree.Selection) *task {
 	ctx, cancel := context.WithCancel(ctx)
-	t := &task{units: unitsOf(l.tree, selection), cancel: cancel, done: make(chan struct{})}
+	t := &task{units: unitsOf(l.tree, selection), began: time.Now(), cancel: cancel, done: make(chan struct{})}
 	go func() {
 		defer close(t.done)
 		defer cancel()

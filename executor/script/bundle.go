@@ -120,6 +120,8 @@ func (s *site) bundleAs(ctx context.Context, how style, entries [][]string, with
 	options := s.buildOptions()
 	options.PublicPath, options.Metafile = base, withInputs
 	options.Splitting = how == shared && len(entries) > 1
+	// esbuild lets a module that awaits be required, and its tests would then register too late.
+	options.Supported["top-level-await"] = how == awaited
 	if how == sloppy {
 		options.Format = api.FormatIIFE
 	}

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/profiler"
 	"github.com/chromedp/cdproto/runtime"
@@ -62,7 +63,7 @@ func profileInBrowser(t *testing.T, m *wasm.Module) *profiler.Profile {
 	defer server.Close()
 
 	ctx := t.Context()
-	b, err := browser.Launch(ctx, t.TempDir(), browser.Options{Offline: true})
+	b, err := browser.Launch(ctx, t.TempDir(), browser.Options{Offline: true, LaunchLimit: time.Minute})
 	check(t, err)
 	defer b.Close()
 	tab, err := b.NewTab(ctx, browser.TabOptions{Binding: "done", Prelude: string(glue)})
