@@ -1,7 +1,5 @@
 """The tester Shop. Each instance has a SQLite database of its own, which it seeds and queries behind the app."""
 
-from __future__ import annotations
-
 import inspect
 import json
 import os
