@@ -11,6 +11,7 @@ import (
 
 	"footlight/discovery/bounded"
 	"footlight/discovery/tree"
+	"footlight/results/userfile"
 )
 
 // Change is a difference between a baseline and what its test last gave.
@@ -59,7 +60,7 @@ func apply(path string, edits []edit) (made []edit, err error) {
 		if done {
 			made = append(made, e)
 		} else {
-			refused = append(refused, fmt.Errorf("%s: %s %w", e.Title, shorten(path), errStale))
+			refused = append(refused, fmt.Errorf("%s: %s %w", e.Title, userfile.Shorten(path), errStale))
 		}
 	}
 	if edits[0].Rewrite == (Rewrite{}) {
@@ -69,7 +70,7 @@ func apply(path string, edits []edit) (made []edit, err error) {
 			}
 		})
 	} else {
-		err = locked(path, func(path string) error {
+		err = userfile.Locked(path, func(path string) error {
 			source, err := bounded.ReadFile(path)
 			if err != nil {
 				return err
@@ -85,7 +86,7 @@ func apply(path string, edits []edit) (made []edit, err error) {
 			if len(made) == 0 {
 				return nil
 			}
-			return replace(path, source)
+			return userfile.Replace(path, source)
 		})
 	}
 	if err != nil {

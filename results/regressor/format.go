@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"footlight/discovery/project"
+	"footlight/results/userfile"
 )
 
 // The format is described in docs/baselines.md.
@@ -111,7 +112,7 @@ type damage struct {
 }
 
 func (d *damage) Error() string {
-	return fmt.Sprintf("%s:%d: %s", shorten(d.path), d.line, d.reason)
+	return fmt.Sprintf("%s:%d: %s", userfile.Shorten(d.path), d.line, d.reason)
 }
 
 var (

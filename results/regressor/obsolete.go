@@ -12,6 +12,7 @@ import (
 
 	"footlight/discovery/tree"
 	"footlight/results"
+	"footlight/results/userfile"
 )
 
 // mostListed keeps a notice short. Removed baselines are all in the version control's diff.
@@ -47,7 +48,7 @@ func (r *Run) Sweep(units []tree.Node, orphans []string, watcher Watcher) {
 	}
 	for _, path := range orphans {
 		if all, err := readBook(path); err == nil && len(all) > 0 {
-			record(prune && complete && r.prune(path, all, watcher), shorten(path)+", whose test file is gone")
+			record(prune && complete && r.prune(path, all, watcher), userfile.Shorten(path)+", whose test file is gone")
 		}
 	}
 	r.list("Removed obsolete baselines:", removed)
@@ -135,7 +136,7 @@ func (r *Run) prune(path string, obsolete book, watcher Watcher) bool {
 
 func describe(path string, b book) []string {
 	var lines []string
-	path = shorten(path)
+	path = userfile.Shorten(path)
 	for _, n := range slices.SortedFunc(maps.Keys(b), name.compare) {
 		lines = append(lines, path+": "+n.String())
 	}

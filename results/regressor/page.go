@@ -11,6 +11,7 @@ import (
 
 	"footlight/discovery/tree"
 	"footlight/results"
+	"footlight/results/userfile"
 )
 
 // Watcher is told of files before they are read or written, so that a continuous run can tell who changed them.
@@ -201,7 +202,7 @@ func (p *Page) compare(t *trial) (findings []finding, failures []results.Failure
 		}
 		switch {
 		case e.first && !p.Writable():
-			failures = append(failures, check.Locate(check.label()+" has no baseline, and CI stores none; run the test locally and commit "+shorten(t.path)))
+			failures = append(failures, check.Locate(check.label()+" has no baseline, and CI stores none; run the test locally and commit "+userfile.Shorten(t.path)))
 		case e.first:
 			findings = append(findings, finding{e, check})
 		case check.Matches != nil && *check.Matches || check.Matches == nil && e.Old == e.New:
@@ -261,7 +262,7 @@ func (p *Page) Save() {
 
 func announceWrite(watcher Watcher, path string) {
 	watcher.Writing(path)
-	watcher.Writing(path + draftSuffix)
+	watcher.Writing(path + userfile.DraftSuffix)
 }
 
 func failureOf(err error) results.Failure {

@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"footlight/results/userfile"
 )
 
 // Pending changes are files in one folder of the user's cache, so they need no lock, and a review finds them from
@@ -25,18 +27,18 @@ func digest(text string) string {
 	return hex.EncodeToString(sum[:digestLength/2])
 }
 
-func fileDigest(path string) string { return digest(resolve(path)) }
+func fileDigest(path string) string { return digest(userfile.Resolve(path)) }
 
 func slotOf(fileDigest string, n name) string { return fileDigest + digest(n.Test) + digest(n.Key) }
 
 func slotPath(slot string) (string, error) {
-	dir, err := cacheDir("changes")
+	dir, err := userfile.CacheDir("changes")
 	return filepath.Join(dir, slot), err
 }
 
 // slots lists those that hold a change.
 func slots() ([]string, error) {
-	dir, err := cacheDir("changes")
+	dir, err := userfile.CacheDir("changes")
 	if err != nil {
 		return nil, nil // with no cache, none was kept
 	}

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"footlight/results/userfile"
 )
 
 // ErrNotPending is the error of an id whose change has been decided, or replaced by a later run.
@@ -22,7 +24,7 @@ type Review struct {
 
 // Open returns the review of the files in a folder, or of one file. The path is absolute.
 func Open(folder string) *Review {
-	return &Review{folder: folder, real: resolve(folder)}
+	return &Review{folder: folder, real: userfile.Resolve(folder)}
 }
 
 // Pending returns the changes that wait, in the order of their files and lines.
@@ -62,7 +64,7 @@ func (r *Review) respell(path string) (string, bool) {
 	if rel, err := filepath.Rel(r.folder, path); err == nil && filepath.IsLocal(rel) {
 		return path, true
 	}
-	if rel, err := filepath.Rel(r.real, resolve(path)); err == nil && filepath.IsLocal(rel) {
+	if rel, err := filepath.Rel(r.real, userfile.Resolve(path)); err == nil && filepath.IsLocal(rel) {
 		return filepath.Join(r.folder, rel), true
 	}
 	return path, false

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"footlight/results"
+	"footlight/results/userfile"
 )
 
 // Options says what a run may write.
@@ -126,7 +127,7 @@ func (t tally) describe(noun string) string {
 	total := 0
 	var paths []string
 	for _, path := range slices.Sorted(maps.Keys(t)) {
-		total, paths = total+t[path], append(paths, shorten(path))
+		total, paths = total+t[path], append(paths, userfile.Shorten(path))
 	}
 	if len(paths) > mostNamed {
 		return count(total, noun) + " in " + count(len(paths), "file")
