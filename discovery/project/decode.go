@@ -9,9 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/tailscale/hujson"
+
+	"footlight/discovery/spelling"
 )
 
 // decoder reads a config's syntax tree. Unlike encoding/json, it knows the line of each fault,
@@ -45,17 +46,10 @@ func (d decoder) object(what string, value hujson.Value, known fields) error {
 	return d.members(what, value, func(key string, member hujson.ObjectMember) error {
 		read, ok := known[key]
 		if !ok {
-			return d.errorf(member.Name, "unknown key %q: did you mean %q?", key, known.nearest(key))
+			return d.errorf(member.Name, "unknown key %q: did you mean %q?", key, spelling.Nearest(key, slices.Sorted(maps.Keys(known))))
 		}
 		return read(key, member.Value)
 	})
-}
-
-func (f fields) nearest(key string) string {
-	distance := func(known string) int {
-		return levenshtein.ComputeDistance(strings.ToLower(key), strings.ToLower(known))
-	}
-	return slices.MinFunc(slices.Sorted(maps.Keys(f)), func(a, b string) int { return distance(a) - distance(b) })
 }
 
 func (d decoder) members(what string, value hujson.Value, read func(key string, member hujson.ObjectMember) error) error {

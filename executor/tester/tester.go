@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"footlight/discovery/spelling"
 
 	"footlight/results"
 )
@@ -75,11 +75,11 @@ func find[T named](what, name string, among []T) (found T, err error) {
 	if len(among) == 0 {
 		return found, fmt.Errorf("unknown %s %q: there are none", what, name)
 	}
-	distance := func(item T) int {
-		return levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(item.name()))
+	var names []string
+	for _, item := range among {
+		names = append(names, item.name())
 	}
-	nearest := slices.MinFunc(among, func(a, b T) int { return distance(a) - distance(b) })
-	return found, fmt.Errorf("unknown %s %q: did you mean %q?", what, name, nearest.name())
+	return found, fmt.Errorf("unknown %s %q: did you mean %q?", what, name, spelling.Nearest(name, names))
 }
 
 // checkEach checks that all have names of their own, and pass the check.
