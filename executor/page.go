@@ -115,6 +115,11 @@ func (p *Page) Script(name string) string { return p.stage.scripts.Get(name) }
 // Tab gives access to what is the browser's and not the document's, such as its profiler.
 func (p *Page) Tab() *browser.Tab { return p.tab }
 
+// NewAppTab opens a tab for an application in the page's browser, with storage of its own. The caller closes it.
+func (p *Page) NewAppTab(ctx context.Context) (*browser.Tab, error) {
+	return p.browser.NewAppTab(ctx, browser.AppOptions{})
+}
+
 // Serve sets what answers the page's requests, other than the one for its document.
 func (p *Page) Serve(routes http.Handler) {
 	p.mu.Lock()

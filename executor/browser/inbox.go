@@ -14,6 +14,8 @@ import (
 type Post struct {
 	Payload string
 	At      time.Time
+	// Frame is the document that posted, which may have gone since.
+	Frame *Frame
 }
 
 // Fault is the loss of a tab's document to something that its code did.
@@ -38,6 +40,7 @@ type signal struct {
 	text   string
 	loader cdp.LoaderID
 	reload bool
+	frame  *Frame
 	at     time.Time
 }
 
@@ -142,7 +145,7 @@ func (in *inbox) next(ctx context.Context, lost <-chan struct{}) (Post, error) {
 		case err != nil:
 			return Post{}, err
 		case s.kind == posted:
-			return Post{Payload: s.text, At: s.at}, nil
+			return Post{Payload: s.text, At: s.at, Frame: s.frame}, nil
 		case s.kind == leaving:
 			if err := in.awaitDeparture(ctx, s, lost); err != nil {
 				return Post{}, err

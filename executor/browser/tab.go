@@ -17,6 +17,8 @@ import (
 	"github.com/chromedp/cdproto/target"
 )
 
+const blank = "about:blank"
+
 // TabOptions is what every document of a tab starts with.
 type TabOptions struct {
 	// Binding names a global function whose argument reaches Next, even if the page then hangs.
@@ -32,26 +34,40 @@ type Tab struct {
 	context       cdp.BrowserContextID
 	frame         cdp.FrameID
 	inbox         *inbox
-	popups        atomic.Bool
+	tree          *frameTree
+	options       TabOptions
+	intercepted   intercepted
+	// app is set for an application's tab, and not for a test page's.
+	app bool
+	// life ends with Close, and with it all work in the background.
+	life context.Context
+	end  context.CancelFunc
+
+	popups, following, resized atomic.Bool
 }
 
 // NewTab opens a blank tab.
 func (b *Browser) NewTab(ctx context.Context, options TabOptions) (*Tab, error) {
-	t := &Tab{browser: session{conn: b.conn}, inbox: newInbox()}
+	return b.openTab(ctx, options, false)
+}
+
+func (b *Browser) openTab(ctx context.Context, options TabOptions, app bool) (*Tab, error) {
+	t := &Tab{browser: session{conn: b.conn}, inbox: newInbox(), options: options, app: app}
 	created, err := call(ctx, t.browser, target.CreateBrowserContext, target.CreateBrowserContextParams{})
 	if err != nil {
 		return nil, err
 	}
 	t.context = created.BrowserContextID
-	if err := t.attach(ctx, options); err != nil {
+	t.life, t.end = context.WithCancel(context.WithoutCancel(ctx))
+	if err := t.attach(ctx); err != nil {
 		t.Close()
 		return nil, err
 	}
 	return t, nil
 }
 
-func (t *Tab) attach(ctx context.Context, options TabOptions) error {
-	created, err := call(ctx, t.browser, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: t.context})
+func (t *Tab) attach(ctx context.Context) error {
+	created, err := call(ctx, t.browser, target.CreateTarget, target.CreateTargetParams{URL: blank, BrowserContextID: t.context})
 	if err != nil {
 		return err
 	}
@@ -60,29 +76,54 @@ func (t *Tab) attach(ctx context.Context, options TabOptions) error {
 		return err
 	}
 	t.frame = cdp.FrameID(created.TargetID)
+	t.tree = newFrameTree(t.frame)
 	t.page = session{conn: t.browser.conn, id: attached.SessionID}
 	t.page.conn.listen(t.page.id, t.receive)
 	// Not waiting for these lets the renderer start while the first document is fetched.
-	return errors.Join(
-		t.page.post(ctx, inspector.CommandEnable, cdp.Empty{}),
-		t.page.post(ctx, page.CommandEnable, page.EnableParams{}),
-		t.page.post(ctx, runtime.CommandEnable, cdp.Empty{}),
+	return errors.Join(t.page.post(ctx, inspector.CommandEnable, cdp.Empty{}), prepare(ctx, t.page, t.options))
+}
+
+// prepare has a session report its documents, and give each the binding and the prelude.
+func prepare(ctx context.Context, s session, options TabOptions) error {
+	err := errors.Join(
+		s.post(ctx, page.CommandEnable, page.EnableParams{}),
+		s.post(ctx, runtime.CommandEnable, cdp.Empty{}),
 		// The inspector would otherwise take a stack of its own for every Error.
-		t.page.post(ctx, runtime.CommandSetMaxCallStackSizeToCapture, runtime.SetMaxCallStackSizeToCaptureParams{}),
-		t.page.post(ctx, runtime.CommandAddBinding, runtime.AddBindingParams{Name: options.Binding}),
-		t.page.post(ctx, page.CommandAddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: options.Prelude}),
-		t.page.post(ctx, emulation.CommandSetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}),
+		s.post(ctx, runtime.CommandSetMaxCallStackSizeToCapture, runtime.SetMaxCallStackSizeToCaptureParams{}),
+		s.post(ctx, emulation.CommandSetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}),
 	)
+	if err == nil && options.Binding != "" {
+		err = s.post(ctx, runtime.CommandAddBinding, runtime.AddBindingParams{Name: options.Binding})
+	}
+	if err == nil && options.Prelude != "" {
+		err = s.post(ctx, page.CommandAddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: options.Prelude})
+	}
+	return err
 }
 
 // receive runs on the connection's goroutine. An event that does not decode is one that nothing here needs.
 func (t *Tab) receive(message *cdproto.Message) {
+	t.receiveFromAny(t.page, message)
+	if !t.app {
+		t.signalNavigation(message)
+	}
 	switch string(message.Method) {
-	case runtime.BindingCalled.Method:
-		var event runtime.EventBindingCalled
-		if decode(message.Params, &event) == nil {
-			t.inbox.put(signal{kind: posted, text: event.Payload})
-		}
+	case inspector.TargetCrashed.Method:
+		t.fail(signal{kind: crashed})
+	case inspector.Detached.Method:
+		t.fail(signal{kind: closed})
+	case page.WindowOpen.Method:
+		t.popups.Store(true)
+	}
+}
+
+func (t *Tab) fail(s signal) {
+	t.inbox.put(s)
+	t.tree.fail(s.fault())
+}
+
+func (t *Tab) signalNavigation(message *cdproto.Message) {
+	switch string(message.Method) {
 	case page.FrameNavigated.Method:
 		var event page.EventFrameNavigated
 		if decode(message.Params, &event) == nil && event.Frame.ID == t.frame {
@@ -103,14 +144,6 @@ func (t *Tab) receive(message *cdproto.Message) {
 		if decode(message.Params, &event) == nil && event.FrameID == t.frame {
 			t.inbox.put(signal{kind: stayed})
 		}
-	case inspector.TargetCrashed.Method:
-		t.inbox.put(signal{kind: crashed})
-	case inspector.Detached.Method:
-		t.inbox.put(signal{kind: closed})
-	case page.WindowOpen.Method:
-		t.popups.Store(true)
-	case page.JavascriptDialogOpening.Method:
-		t.page.acceptDialog()
 	}
 }
 
@@ -181,7 +214,9 @@ func (t *Tab) StopProfile(ctx context.Context) (*profiler.Profile, error) {
 // Close ends the tab, its popups and its storage, even while its page hangs. It does not wait.
 func (t *Tab) Close() {
 	if t.page.id != "" {
-		t.page.conn.listen(t.page.id, nil)
+		t.fail(signal{kind: closed})
+		t.tree.update(func() { t.tree.leave(t.page) })
 	}
+	t.end()
 	t.browser.drop(target.CommandDisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: t.context})
 }

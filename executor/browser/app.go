@@ -1,0 +1,124 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
+)
+
+// AppOptions is what every document of an application's tab starts with, in frames of any origin. Both are optional.
+type AppOptions = TabOptions
+
+// NewAppTab opens a blank tab for an application. Navigations are no fault in it: Next goes on through
+// them, and fails only when the tab has closed or crashed.
+func (b *Browser) NewAppTab(ctx context.Context, options AppOptions) (*Tab, error) {
+	t, err := b.openTab(ctx, options, true)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := t.Frames(ctx); err != nil {
+		t.Close()
+		return nil, err
+	}
+	return t, nil
+}
+
+// Visit shows a URL, and returns when its page has loaded.
+func (t *Tab) Visit(ctx context.Context, url string) error {
+	return t.travel(ctx, "opening "+url, false, func() error {
+		result, err := call(ctx, t.page, page.Navigate, page.NavigateParams{URL: url})
+		switch {
+		case result.IsDownload:
+			return errors.New("it is a download, not a page")
+		case result.ErrorText != "":
+			return errors.New(result.ErrorText)
+		}
+		return err
+	})
+}
+
+// Reload loads the page again.
+func (t *Tab) Reload(ctx context.Context) error {
+	return t.travel(ctx, "reloading the page", false, func() error {
+		_, err := call(ctx, t.page, page.Reload, page.ReloadParams{})
+		return err
+	})
+}
+
+// Back does what the browser's button does.
+func (t *Tab) Back(ctx context.Context) error {
+	return t.travel(ctx, "going back", true, func() error {
+		history, err := call(ctx, t.page, page.GetNavigationHistory, cdp.Empty{})
+		if err != nil {
+			return err
+		}
+		earlier := history.Entries[:history.CurrentIndex]
+		if len(earlier) == 0 || len(earlier) == 1 && earlier[0].URL == blank {
+			return errors.New("there is no earlier page")
+		}
+		_, err = call(ctx, t.page, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: earlier[len(earlier)-1].ID})
+		return err
+	})
+}
+
+// travel starts a navigation, and waits for its arrival and then for the page's load.
+func (t *Tab) travel(ctx context.Context, doing string, inAnyFrame bool, start func() error) error {
+	arrivals := func() int {
+		if inAnyFrame {
+			return t.tree.arrivals
+		}
+		return t.tree.topArrivals
+	}
+	t.tree.mu.Lock()
+	before := arrivals()
+	t.tree.mu.Unlock()
+	err := start()
+	if err == nil {
+		err = t.await(ctx, func() bool { return arrivals() > before })
+	}
+	if err == nil {
+		err = t.awaitLoad(ctx)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", doing, err)
+	}
+	return nil
+}
+
+// awaitLoad follows a page that sends the browser on before it has loaded.
+func (t *Tab) awaitLoad(ctx context.Context) error {
+	const loaded = `document.readyState === "complete" || new Promise((done) =>
+		document.addEventListener("readystatechange", () => document.readyState === "complete" && setTimeout(done)))`
+	for {
+		frames, err := t.Frames(ctx)
+		if err == nil {
+			err = frames[0].awaitIsolated(ctx, loaded)
+		}
+		if !errors.Is(err, ErrGone) {
+			return err
+		}
+	}
+}
+
+// SetViewport gives the page a size in CSS pixels.
+func (t *Tab) SetViewport(ctx context.Context, width, height int) error {
+	if width < 1 || height < 1 {
+		return fmt.Errorf("a viewport's width and height must be at least 1, not %d and %d", width, height)
+	}
+	t.resized.Store(true)
+	_, err := call(ctx, t.page, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: int64(width), Height: int64(height)})
+	return err
+}
+
+// ResetViewport undoes SetViewport.
+func (t *Tab) ResetViewport(ctx context.Context) error {
+	if !t.resized.Swap(false) {
+		return nil
+	}
+	_, err := call(ctx, t.page, emulation.ClearDeviceMetricsOverride, cdp.Empty{})
+	return err
+}
