@@ -1,0 +1,79 @@
+import { ownAttribute } from "./part";
+
+const everything = { subtree: true, childList: true, attributes: true, characterData: true };
+
+/**
+ * Tells whether the document has changed since it was last looked at. It stops observing at the first change, so that
+ * it costs a page nothing between finds. It uses no timer, since a test may have faked them.
+ */
+export class Watch {
+  /** Grows if the document changes after a look. */
+  private changes = 0;
+  private surveyed = -1;
+  private roots: (Document | ShadowRoot)[] = [];
+  private next: { promise: Promise<void>; resolve: () => void } | undefined;
+  private readonly observer = new MutationObserver(() => this.note());
+
+  /** Begins anew before a survey, which adds the shadow roots that it finds. */
+  restart(): void {
+    this.catchUp();
+    this.surveyed = this.changes;
+    this.roots = [];
+    this.add(document);
+  }
+
+  add(root: Document | ShadowRoot): void {
+    this.roots.push(root);
+    this.observer.observe(root, everything);
+  }
+
+  /** Resolves once there has been a change since the last survey. */
+  changed(): Promise<void> | undefined {
+    if (this.changes !== this.surveyed) return undefined;
+    if (!this.next) {
+      let resolve = () => {};
+      // eslint-disable-next-line @typescript-eslint/require-await -- an async function's promise is the browser's own, whatever replaced the global
+      const NativePromise = (async () => {})().constructor as PromiseConstructor;
+      const promise = new NativePromise<void>((settle) => (resolve = settle));
+      this.next = { promise, resolve };
+    }
+    return this.next.promise;
+  }
+
+  /** Gives the count of changes, and what the document is still doing, if anything. */
+  pulse(): { changes: number; doing: string } {
+    this.catchUp();
+    if (this.roots.length === 0) this.addWithin(document);
+    return { changes: this.changes, doing: this.activity() };
+  }
+
+  private activity(): string {
+    if (document.readyState !== "complete" || document.fonts.status === "loading") return "loading";
+    return this.roots.some((root) => root.getAnimations().some(isUnderWay)) ? "animating" : "";
+  }
+
+  private addWithin(root: Document | ShadowRoot): void {
+    this.add(root);
+    for (const element of root.querySelectorAll("*")) {
+      if (element.shadowRoot && !element.hasAttribute(ownAttribute)) this.addWithin(element.shadowRoot);
+    }
+  }
+
+  private catchUp(): void {
+    if (this.observer.takeRecords().length > 0) this.note();
+  }
+
+  private note(): void {
+    this.changes++;
+    this.observer.disconnect();
+    this.roots = [];
+    this.next?.resolve();
+    this.next = undefined;
+  }
+}
+
+/** An animation that is endless, or that scrolling drives, will never be over. */
+function isUnderWay(animation: Animation): boolean {
+  const end = animation.effect?.getComputedTiming().endTime;
+  return animation.playState === "running" && typeof end === "number" && end !== Infinity;
+}
