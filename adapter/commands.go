@@ -208,7 +208,7 @@ func (s *server) toggleWatch(arguments) error {
 		return nil
 	}
 	var ctx context.Context
-	ctx, s.stopWatch = context.WithCancel(s.tasks.ctx)
+	ctx, s.stopWatch = context.WithCancel(s.tasks.Context())
 	s.background("Watching the tests", func(context.Context) error {
 		return s.watch(ctx, tree.Selection{}, func(ctx context.Context, selection tree.Selection) {
 			ctx, token, done := s.commanded.enter(ctx)

@@ -63,7 +63,7 @@ func replied(ctx context.Context) <-chan struct{} {
 func (s *server) handler() jsonrpc2.Handler {
 	cancellable := protocol.CancelHandler(s.dispatch)
 	return func(ctx context.Context, req *jsonrpc2.Request) (any, error) {
-		result, err := cancellable(context.WithValue(s.tasks.ctx, exchangeKey{}, ctx), req)
+		result, err := cancellable(context.WithValue(s.tasks.Context(), exchangeKey{}, ctx), req)
 		switch {
 		case err == nil:
 			return result, nil
@@ -98,10 +98,10 @@ func (s *server) dispatch(ctx context.Context, req *jsonrpc2.Request) (result an
 	}
 
 	if m.slow {
-		if !s.tasks.enter() {
+		if !s.tasks.Enter() {
 			return nil, context.Canceled
 		}
-		defer s.tasks.leave()
+		defer s.tasks.Leave()
 		jsonrpc2.Async(exchange(ctx))
 	}
 	return m.handle(ctx, req.Params())

@@ -98,10 +98,10 @@ func (s *server) follow() {
 	s.workspace.OnSaved(s.saved)
 	s.background("Watching the workspace", s.workspace.Watch)
 	s.background("Restoring the last results", s.ready)
-	s.tasks.start(s.afterRuns)
-	s.tasks.start(s.keepTypes)
+	s.tasks.Start(s.afterRuns)
+	s.tasks.Start(s.keepTypes)
 	if !s.client.explorer {
-		s.tasks.start(s.paint)
+		s.tasks.Start(s.paint)
 	}
 }
 
@@ -113,7 +113,7 @@ func (s *server) endWith(pid int) {
 	if pid <= 0 || !alive(pid) {
 		return // The editor is on another machine, or outside the server's container.
 	}
-	s.tasks.start(func(ctx context.Context) {
+	s.tasks.Start(func(ctx context.Context) {
 		for alive(pid) {
 			select {
 			case <-time.After(parentPoll):
@@ -133,7 +133,7 @@ func (s *server) shutdown(context.Context, none) (any, error) {
 
 // stop ends all work, and saves what has come of it.
 func (s *server) stop() {
-	s.tasks.stop()
+	s.tasks.Stop()
 	if err := s.archive.save(); err != nil {
 		s.log(err.Error())
 	}

@@ -93,7 +93,7 @@ func (s *server) paint(ctx context.Context) {
 	for _, method := range s.client.refreshes {
 		due := newSignal()
 		refreshes = append(refreshes, due)
-		s.tasks.start(func(ctx context.Context) {
+		s.tasks.Start(func(ctx context.Context) {
 			due.serve(ctx, 0, func() { _ = s.call(ctx, method, nil) }) // One that refuses still asks after an edit.
 		})
 	}

@@ -12,6 +12,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"footlight/discovery/tree"
+	"footlight/executor/task"
 	"footlight/results"
 	"footlight/results/report"
 )
@@ -39,9 +40,9 @@ func (c *commanded) enter(ctx context.Context) (_ context.Context, token string,
 }
 
 // start enters the run before it returns, so that a cancel right behind the command finds it.
-func (c *commanded) start(owner *tasks, run func(ctx context.Context, token string)) {
-	ctx, token, leave := c.enter(owner.ctx)
-	owner.start(func(context.Context) {
+func (c *commanded) start(owner *task.Group, run func(ctx context.Context, token string)) {
+	ctx, token, leave := c.enter(owner.Context())
+	owner.Start(func(context.Context) {
 		defer leave()
 		run(ctx, token)
 	})
@@ -156,9 +157,9 @@ func (s *server) beginProgress(token string, p *progress) (end func()) {
 	if !s.client.progress {
 		return func() {}
 	}
-	going, finish := context.WithCancel(s.tasks.ctx)
-	showing, shown := context.WithCancel(s.tasks.ctx)
-	s.tasks.start(func(ctx context.Context) {
+	going, finish := context.WithCancel(s.tasks.Context())
+	showing, shown := context.WithCancel(s.tasks.Context())
+	s.tasks.Start(func(ctx context.Context) {
 		defer shown()
 		s.showProgress(ctx, going, token, p)
 	})

@@ -16,6 +16,7 @@ import (
 	"footlight/discovery"
 	"footlight/executor"
 	"footlight/executor/continuous"
+	"footlight/executor/task"
 	"footlight/results"
 )
 
@@ -45,7 +46,7 @@ type server struct {
 	watches     watches
 	commanded   commanded
 	types       moduleTypes
-	tasks       *tasks
+	tasks       *task.Group
 	// end makes Serve return.
 	end func(error)
 
@@ -67,7 +68,7 @@ func Serve(ctx context.Context, stream io.ReadWriteCloser, options Options) erro
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	ended := make(chan error, 1)
-	s := &server{Options: options, tasks: newTasks(ctx), archive: newArchive(), painter: newPainter()}
+	s := &server{Options: options, tasks: task.NewGroup(ctx), archive: newArchive(), painter: newPainter()}
 	s.board = newBoard(s.painter.due.raise)
 	s.watches.loops, s.commanded.cancels = map[*continuous.Loop]bool{}, map[string]context.CancelFunc{}
 	s.end = func(err error) {
@@ -136,7 +137,7 @@ func (s *server) wire() results.Wire {
 
 // background does work that no request waits for, and shows the user its error.
 func (s *server) background(doing string, work func(context.Context) error) {
-	s.tasks.start(func(ctx context.Context) {
+	s.tasks.Start(func(ctx context.Context) {
 		if err := work(ctx); err != nil && ctx.Err() == nil {
 			s.show(protocol.MessageTypeError, fmt.Sprintf("%s: %v", doing, err))
 		}

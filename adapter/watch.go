@@ -90,7 +90,7 @@ func (s *server) watchReach(ctx context.Context) {
 func (s *server) saved(paths []string) {
 	loops := s.watches.all()
 	if len(loops) > 0 && s.workspace.Trusted() {
-		if err := s.workspace.Rebuild(s.tasks.ctx); err != nil && s.tasks.ctx.Err() == nil {
+		if err := s.workspace.Rebuild(s.tasks.Context()); err != nil && s.tasks.Context().Err() == nil {
 			s.show(protocol.MessageTypeError, "Building the project: "+err.Error())
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"footlight/discovery/project"
 	"footlight/discovery/stamp"
 	"footlight/discovery/tree"
+	"footlight/executor/task"
 )
 
 const (
@@ -19,7 +20,7 @@ const (
 
 // builds makes programs, and keeps them for as long as their inputs stay the same.
 type builds struct {
-	tasks      *tasks
+	tasks      *task.Group
 	toolchains map[project.Language]Toolchain
 	limit      time.Duration
 
@@ -40,7 +41,7 @@ type build struct {
 	lastUsed int
 }
 
-func newBuilds(tasks *tasks, toolchains map[project.Language]Toolchain, limit time.Duration) *builds {
+func newBuilds(tasks *task.Group, toolchains map[project.Language]Toolchain, limit time.Duration) *builds {
 	return &builds{tasks: tasks, toolchains: toolchains, limit: limit, kept: map[tree.ID]*build{}}
 }
 
@@ -103,7 +104,7 @@ func (b *builds) start(job Job, last *build) *build {
 	if next.inputs = stamp.New(); !early {
 		next.inputs.Add(next.known...)
 	}
-	ctx, cancel := context.WithCancel(b.tasks.ctx)
+	ctx, cancel := context.WithCancel(b.tasks.Context())
 	next.cancel = cancel
 	next.program = startFuture(b.tasks, func(context.Context) (Program, error) {
 		program, err := b.make(ctx, job)

@@ -15,6 +15,7 @@ import (
 	"footlight/discovery/project"
 	"footlight/discovery/wasm"
 	"footlight/executor/browser"
+	"footlight/executor/task"
 )
 
 const defaultIdleLimit = 5 * time.Minute
@@ -37,7 +38,7 @@ type Options struct {
 // Executor runs tests. Its methods are safe for concurrent use, and runs may overlap.
 type Executor struct {
 	options Options
-	tasks   *tasks
+	tasks   *task.Group
 	stage   *stage
 	builds  *builds
 	reach   *reach
@@ -57,7 +58,7 @@ func New(options Options) *Executor {
 		options.IdleLimit = defaultIdleLimit
 	}
 	options.Limits = options.Limits.withDefaults()
-	e := &Executor{options: options, tasks: newTasks(), reach: newReach()}
+	e := &Executor{options: options, tasks: task.NewGroup(context.Background()), reach: newReach()}
 	e.stage = newStage(e.tasks, options.Limits, browser.Options{Executable: options.Browser, Headed: options.Headed, Offline: options.Offline})
 	e.builds = newBuilds(e.tasks, options.Toolchains, options.Limits.Build)
 	return e
@@ -65,7 +66,7 @@ func New(options Options) *Executor {
 
 // Close ends the browser and all other work, and removes the temporary files.
 func (e *Executor) Close() error {
-	e.tasks.stop()
+	e.tasks.Stop()
 	e.eachKeeper(Keeper.Close)
 	return errors.Join(e.replaceShown(nil), e.stage.close())
 }
@@ -129,7 +130,7 @@ func (e *Executor) work() (done func()) {
 		e.mu.Lock()
 		defer e.mu.Unlock()
 		if e.busy--; e.busy == 0 && e.options.Resident {
-			e.idle = time.AfterFunc(e.options.IdleLimit, func() { e.tasks.start(e.rest) })
+			e.idle = time.AfterFunc(e.options.IdleLimit, func() { e.tasks.Start(e.rest) })
 		}
 	}
 }

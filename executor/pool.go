@@ -77,7 +77,7 @@ func (s *stage) keep(page sparePage) {
 }
 
 func (s *stage) discard(page *future[*Page]) {
-	s.tasks.start(func(ctx context.Context) {
+	s.tasks.Start(func(ctx context.Context) {
 		if page, err := page.wait(ctx); err == nil {
 			page.close()
 		}

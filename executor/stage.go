@@ -9,13 +9,14 @@ import (
 	"footlight/discovery/scratch"
 	"footlight/executor/browser"
 	"footlight/executor/host"
+	"footlight/executor/task"
 	"footlight/testpage"
 )
 
 // stage is where tests run: the temporary folder, the HTTP host, the browsers, and the pages that are not in use.
 // It makes each when it is first needed.
 type stage struct {
-	tasks   *tasks
+	tasks   *task.Group
 	limits  Limits
 	options browser.Options
 	scripts testpage.Scripts
@@ -38,9 +39,9 @@ type launchError struct{ error }
 
 func (e launchError) Unwrap() error { return e.error }
 
-func newStage(tasks *tasks, limits Limits, options browser.Options) *stage {
+func newStage(tasks *task.Group, limits Limits, options browser.Options) *stage {
 	options.LoopbackDomain, options.LaunchLimit = host.Domain, limits.Launch
-	tasks.start(func(context.Context) { scratch.Sweep() })
+	tasks.Start(func(context.Context) { scratch.Sweep() })
 	return &stage{tasks: tasks, limits: limits, options: options, browsers: map[string]*future[*launched]{}}
 }
 
@@ -105,7 +106,7 @@ func (s *stage) launch(ctx context.Context, flags []string) (*launched, error) {
 	options := s.options
 	options.Flags = flags
 	// The first page needs this script, and there is time for it while the browser starts.
-	s.tasks.start(func(context.Context) { s.scripts.Get(preludeScript) })
+	s.tasks.Start(func(context.Context) { s.scripts.Get(preludeScript) })
 	running, err := browser.Launch(ctx, dir, options)
 	if err != nil {
 		return nil, errors.Join(err, scratch.Remove(dir))

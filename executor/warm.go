@@ -36,7 +36,7 @@ func (e *Executor) warm(job Job) {
 	done := e.work()
 	e.expect(job)
 	e.stage.fill(job.Project.BrowserFlags, 1)
-	e.tasks.start(func(ctx context.Context) {
+	e.tasks.Start(func(ctx context.Context) {
 		defer done()
 		if program, _, err := e.builds.get(ctx, job); err == nil {
 			e.stage.preload(job.Project.BrowserFlags, program)
