@@ -2,11 +2,13 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 )
@@ -22,6 +24,7 @@ type frameTree struct {
 	// documents are the living ones, oldest first.
 	documents []*Frame
 	places    map[cdp.FrameID]place
+	requests  map[network.RequestID]request
 	// remote has the sessions of frames in other processes, and joining counts those yet to report their documents.
 	remote  []remoteSession
 	joining int
@@ -38,7 +41,7 @@ type place struct {
 }
 
 func newFrameTree(top cdp.FrameID) *frameTree {
-	return &frameTree{top: top, changed: make(chan struct{}), places: map[cdp.FrameID]place{}}
+	return &frameTree{top: top, changed: make(chan struct{}), places: map[cdp.FrameID]place{}, requests: map[network.RequestID]request{}}
 }
 
 func (tree *frameTree) update(change func()) {
@@ -84,6 +87,7 @@ func (tree *frameTree) receive(from session, message *cdproto.Message) {
 		tree.arrive(e.FrameID, place{parent: tree.places[e.FrameID].parent, url: e.URL})
 	})
 	tree.followDepartures(message)
+	tree.receiveRequests(message)
 }
 
 func (tree *frameTree) add(from session, world *runtime.ExecutionContextDescription) {
@@ -198,7 +202,7 @@ func (t *Tab) await(ctx context.Context, holds func() bool) error {
 // Frames returns the tab's documents, whatever their origins: the top one first, and parents before their children.
 func (t *Tab) Frames(ctx context.Context) ([]*Frame, error) {
 	if !t.following.Load() {
-		if err := followRemoteFrames(ctx, t.page); err != nil {
+		if err := errors.Join(followRequests(ctx, t.page), followRemoteFrames(ctx, t.page)); err != nil {
 			return nil, err
 		}
 		t.following.Store(true)

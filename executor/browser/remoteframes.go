@@ -61,6 +61,7 @@ func (t *Tab) join(ctx context.Context, remote session) {
 	}
 	_ = errors.Join(
 		prepare(ctx, remote, options),
+		followRequests(ctx, remote),
 		followRemoteFrames(ctx, remote),
 		remote.post(ctx, runtime.CommandRunIfWaitingForDebugger, cdp.Empty{}),
 	)

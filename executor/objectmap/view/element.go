@@ -59,13 +59,18 @@ func (v *View) describeBatch(ctx context.Context, b *batch) ([]recognition.Prope
 	if err != nil || frame.Tag == "" {
 		return nil, err
 	}
-	outer := append([]recognition.Ancestor{{Role: frame.Role, Name: cmp.Or(frame.Name, frame.TestID, frame.Field, frame.ID)}}, frame.Ancestors...)
+	outer := around(frame)
 	for i := range described {
 		if described[i].Tag != "" {
 			described[i].Ancestors = append(described[i].Ancestors, outer...)
 		}
 	}
 	return described, nil
+}
+
+// around returns the ancestors that a frame's element gives to all that is in the frame.
+func around(frame recognition.Properties) []recognition.Ancestor {
+	return append([]recognition.Ancestor{{Role: frame.Role, Name: cmp.Or(frame.Name, frame.TestID, frame.Field, frame.ID)}}, frame.Ancestors...)
 }
 
 // Data returns what an element holds, by its kind of control.

@@ -65,8 +65,12 @@ func (v *View) activity(ctx context.Context, changes map[*browser.Frame]int) (st
 		return "", err
 	}
 	var doing string
+	if v.tab.Fetching() {
+		doing = "fetching"
+	}
+	first := len(changes) == 0
 	for i, frame := range frames {
-		if before, seen := changes[frame]; seen && before != pulses[i].Changes {
+		if before, seen := changes[frame]; !first && (!seen || before != pulses[i].Changes) {
 			doing = "changing"
 		}
 		doing, changes[frame] = cmp.Or(pulses[i].Doing, doing), pulses[i].Changes
