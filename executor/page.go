@@ -19,6 +19,7 @@ import (
 	"footlight/discovery/scratch"
 	"footlight/executor/browser"
 	"footlight/executor/host"
+	"footlight/executor/input"
 	"footlight/testpage"
 )
 
@@ -31,6 +32,7 @@ type Page struct {
 	stage   *stage
 	browser *browser.Browser
 	tab     *browser.Tab
+	user    *input.User
 	site    *host.Site
 	// used is set once a program's own code has run in the document.
 	used     bool
@@ -99,6 +101,7 @@ func (s *stage) newPage(ctx context.Context, flags []string) (*Page, error) {
 		}
 		return nil, err
 	}
+	p.user = input.NewUser(p.tab, s.scripts.Get)
 	if p.site, err = s.newSite(ctx, p); err != nil {
 		p.tab.Close()
 		return nil, err
@@ -115,9 +118,12 @@ func (p *Page) Script(name string) string { return p.stage.scripts.Get(name) }
 // Tab gives access to what is the browser's and not the document's, such as its profiler.
 func (p *Page) Tab() *browser.Tab { return p.tab }
 
+// User is the tab's mouse and keyboard. Each document starts with no key held, and the pointer away.
+func (p *Page) User() *input.User { return p.user }
+
 // NewAppTab opens a tab for an application in the page's browser, with storage of its own. The caller closes it.
-func (p *Page) NewAppTab(ctx context.Context) (*browser.Tab, error) {
-	return p.browser.NewAppTab(ctx, browser.AppOptions{})
+func (p *Page) NewAppTab(ctx context.Context, options browser.AppOptions) (*browser.Tab, error) {
+	return p.browser.NewAppTab(ctx, options)
 }
 
 // Serve sets what answers the page's requests, other than the one for its document.
@@ -141,6 +147,9 @@ func (p *Page) Open(ctx context.Context, document Document) error {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, errUnresponsive)
 	defer cancel()
+	if err := errors.Join(p.user.Reset(ctx), p.tab.ResetViewport(ctx)); err != nil {
+		return err
+	}
 	if err := p.tab.Navigate(ctx, p.Origin()+(&url.URL{Path: document.Path}).EscapedPath()); err != nil || !p.used {
 		return err
 	}

@@ -71,6 +71,19 @@ func (f *Frame) URL() string {
 // Gone reports whether the document has been replaced or removed.
 func (f *Frame) Gone() bool { return f.life.Err() != nil }
 
+// Install runs the script, unless the document has it.
+func (f *Frame) Install(ctx context.Context, script Script) error {
+	if _, installed := f.installed.Load(script.Name); installed {
+		return nil
+	}
+	once := fmt.Sprintf("if (!%s?.scripts.has(%s)) {\n%s\n}", registry, literal(script.Name), script.Source)
+	_, err := f.evaluate(ctx, runtime.EvaluateParams{Expression: once, UniqueContextID: f.unique})
+	if err == nil {
+		f.installed.Store(script.Name, true)
+	}
+	return err
+}
+
 // Call runs a script's method among the page's own scripts, and waits for its result, which may be nil.
 // Up to its first await, the method may use eval whatever the page's content security policy.
 func (f *Frame) Call(ctx context.Context, script Script, method string, params, result any) error {
@@ -79,14 +92,13 @@ func (f *Frame) Call(ctx context.Context, script Script, method string, params, 
 		return err
 	}
 	expression := fmt.Sprintf("%s.call(%s, %s, %s)", registry, literal(script.Name), literal(method), literal(string(encoded)))
-	if _, installed := f.installed.Load(script.Name); !installed {
-		expression = fmt.Sprintf("if (!%s?.scripts.has(%s)) {\n%s\n}\n%s", registry, literal(script.Name), script.Source, expression)
+	if err := f.Install(ctx, script); err != nil {
+		return err
 	}
 	value, err := f.evaluate(ctx, runtime.EvaluateParams{Expression: expression, UniqueContextID: f.unique, AllowUnsafeEvalBlockedByCSP: new(true)})
 	if err != nil {
 		return err
 	}
-	f.installed.Store(script.Name, true)
 	if result == nil || len(value.Value) == 0 {
 		return nil
 	}
@@ -97,7 +109,7 @@ func (f *Frame) Call(ctx context.Context, script Script, method string, params, 
 	return json.Unmarshal([]byte(text), result)
 }
 
-// Owner returns the frame's element in its parent, in which some script must have been called.
+// Owner returns the frame's element in its parent, in which some script must be installed.
 func (f *Frame) Owner(ctx context.Context) (Element, error) {
 	parent := f.Parent()
 	switch {
@@ -149,6 +161,8 @@ func (f *Frame) awaitIsolated(ctx context.Context, promise string) error {
 		}
 		f.isolated.Store(int64(created.ExecutionContextID))
 	}
+	// A document that may run no scripts calls nothing back.
+	promise = `matchMedia("(scripting: none)").matches || ` + promise
 	_, err := f.evaluate(ctx, runtime.EvaluateParams{Expression: promise, ContextID: runtime.ExecutionContextID(f.isolated.Load())})
 	return err
 }
