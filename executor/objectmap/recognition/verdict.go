@@ -3,10 +3,22 @@ package recognition
 // An Object is a remembered control.
 type Object struct {
 	Properties
-	// Apart names the properties that alone set it apart from its look-alikes. A match must still have them.
+	// Apart names the properties that set it apart from its look-alikes. A match must still have them.
 	Apart []string `json:"apart,omitempty"`
+	// Shared names the identifiers that other elements had too, and that therefore do not identify it.
+	Shared []string `json:"shared,omitempty"`
+	// Unlike has the captions of other elements that could pass for a rewording of its own.
+	Unlike []string `json:"unlike,omitempty"`
+	// Twin is its place among elements that differ in nothing else.
+	Twin Twin `json:"twin,omitzero"`
 	// Weights override those of the map.
 	Weights Weights `json:"weights,omitempty"`
+}
+
+// A Twin is the Nth, from 1 and in document order, Of so many.
+type Twin struct {
+	Nth int `json:"nth"`
+	Of  int `json:"of"`
 }
 
 // An Ending is the way in which a find ends.
