@@ -12,6 +12,11 @@ interface Registry {
   call(script: string, method: string, params: string): Promise<string | undefined>;
 }
 
+/** Some old libraries give arrays a toJSON that makes strings of them. */
+function keepArrays(this: Record<string, unknown>, key: string, value: unknown): unknown {
+  return Array.isArray(this[key]) ? this[key] : value;
+}
+
 function createRegistry(): Registry {
   const { parse, stringify } = JSON;
   return {
@@ -30,7 +35,7 @@ function createRegistry(): Registry {
     async call(script, method, params) {
       const run = this.scripts.get(script)?.[method];
       if (!run) throw new Error(`the script ${script} offers no method ${method}`);
-      return stringify(await run(parse(params) as never));
+      return stringify(await run(parse(params) as never), "toJSON" in [] ? keepArrays : undefined);
     },
   };
 }

@@ -94,7 +94,7 @@ function isHidden(part: Part): boolean {
 }
 
 function spaced(text: string, { display }: CSSStyleDeclaration): string {
-  return display === "inline" || display === "contents" ? text : ` ${text} `;
+  return display === "inline" ? text : ` ${text} `;
 }
 
 /** Gives the strings of a pseudo-element's content, or those of its alternative text, which follows a slash. */

@@ -1,0 +1,70 @@
+package view_test
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"footlight/executor/objectmap/view"
+)
+
+// brief is the limit of a wait that nothing is meant to end.
+const brief = 400 * time.Millisecond
+
+func (l *lab) wantRestless(doing string) {
+	l.Helper()
+	ctx, cancel := context.WithTimeout(l.ctx, brief)
+	defer cancel()
+	if err := l.Settle(ctx); !errors.Is(err, view.ErrRestless) || !strings.Contains(err.Error(), doing) {
+		l.Errorf("settling a page that is %s: %v", doing, err)
+	}
+}
+
+func TestSettle(t *testing.T) {
+	l := open(t, `<p id=out>old</p><div id=host><template shadowrootmode=open><p>0</p></template></div>`)
+	answer := make(chan string, 1)
+	l.mux.HandleFunc("/slow", func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case text := <-answer:
+			_, _ = io.WriteString(w, text)
+		case <-r.Context().Done():
+		}
+	})
+	l.evaluate(`void fetch("/slow").then((r) => r.text()).then((text) => out.textContent = text)`, nil)
+	l.wantRestless("fetching")
+	answer <- "new"
+	l.must(l.Settle(l.ctx))
+	l.equal("the text", l.data("out"), `"new"`)
+
+	l.evaluate(`window.ticking = setInterval(() => host.shadowRoot.firstChild.textContent++)`, nil)
+	l.wantRestless("changing")
+	l.evaluate(`(clearInterval(ticking), void (window.fading = out.animate({opacity: 0}, 1e6)))`, nil)
+	l.wantRestless("animating")
+	l.evaluate(`(fading.finish(), void out.animate({opacity: 0}, {duration: 100, iterations: Infinity}))`, nil)
+	l.must(l.Settle(l.ctx))
+}
+
+func TestAwaitChange(t *testing.T) {
+	l := open(t, `<div id=host><template shadowrootmode=open><p>0</p></template></div><iframe src=OTHER/inner></iframe>`,
+		"/inner", `<p id=out>old</p><script>onmessage = ({data}) => out.textContent = data</script>`)
+	l.survey()
+	still, cancel := context.WithTimeout(l.ctx, brief)
+	defer cancel()
+	if err := l.AwaitChange(still, time.Hour); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("awaiting a change of a still page: %v", err)
+	}
+	l.must(l.AwaitChange(l.ctx, time.Millisecond))
+	for _, change := range []string{
+		`host.shadowRoot.firstChild.textContent = 1`,
+		`setTimeout(() => frames[0].postMessage("new", "*"), 50)`,
+		`setTimeout(() => location.reload(), 50)`,
+	} {
+		l.survey()
+		l.evaluate(change, nil)
+		l.must(l.AwaitChange(l.ctx, time.Hour))
+	}
+}
