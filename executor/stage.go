@@ -3,6 +3,7 @@ package executor
 import (
 	"context"
 	"errors"
+	"net/http"
 	"strings"
 	"sync"
 
@@ -58,7 +59,7 @@ func (s *stage) tempDir() (string, error) {
 	return s.scratch.Sub()
 }
 
-func (s *stage) newSite(ctx context.Context, page *Page) (*host.Site, error) {
+func (s *stage) newSite(ctx context.Context, handler http.Handler) (*host.Site, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.server == nil {
@@ -68,7 +69,7 @@ func (s *stage) newSite(ctx context.Context, page *Page) (*host.Site, error) {
 		}
 		s.server = server
 	}
-	return s.server.NewSite(page), nil
+	return s.server.NewSite(handler), nil
 }
 
 func flagsKey(flags []string) string {

@@ -71,5 +71,9 @@ func addBrowserFlag(cmd *cobra.Command, options *executor.Options) {
 func addPageFlags(cmd *cobra.Command, options *executor.Options) {
 	addBrowserFlag(cmd, options)
 	cmd.Flags().BoolVar(&options.Headed, "headed", false, "show the browser's window")
+	addOfflineFlag(cmd, options)
+}
+
+func addOfflineFlag(cmd *cobra.Command, options *executor.Options) {
 	cmd.Flags().BoolVar(&options.Offline, "offline", false, "refuse the page's requests to other machines")
 }

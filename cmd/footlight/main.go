@@ -78,7 +78,7 @@ func rootCommand() *cobra.Command {
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(runCommand(), listCommand(), reviewCommand(), execCommand(), lspCommand(), testersCommand(), typesCommand(), doctorCommand())
+	root.AddCommand(runCommand(), listCommand(), reviewCommand(), recordCommand(), execCommand(), lspCommand(), testersCommand(), typesCommand(), doctorCommand())
 	return root
 }
 

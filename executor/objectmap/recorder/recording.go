@@ -70,16 +70,21 @@ func (r Recording) Statements(indent, page string) string {
 }
 
 // File returns a test file with the recording as its one test.
-func (r Recording) File(framework project.FrameworkName, title string) string {
+func (r Recording) File(framework project.Framework, title string) string {
 	body := r.Statements("  ", "page")
 	var test string
-	switch framework {
+	switch framework.Name {
 	case project.Jasmine:
 		test = fmt.Sprintf("it(%s, async () => {\n%s  expect().nothing();\n}, %d);", quote(title), body, replayLimit)
 	case project.QUnit:
 		test = fmt.Sprintf("QUnit.test(%s, async (assert) => {\n  assert.timeout(%d);\n  assert.expect(0);\n%s});", quote(title), replayLimit, body)
 	default:
-		test = fmt.Sprintf("it(%s, async () => {\n%s}).timeout(%d);", quote(title), body, replayLimit)
+		declare := "it"
+		var options struct{ UI string }
+		if json.Unmarshal(framework.Options, &options) == nil && (options.UI == "tdd" || options.UI == "qunit") {
+			declare = "test"
+		}
+		test = fmt.Sprintf("%s(%s, async function () {\n  this.timeout(%d);\n%s});", declare, quote(title), replayLimit, body)
 	}
 	return fmt.Sprintf("import { %s } from \"footlight\";\n\n%s\n", strings.Join(r.Imports(), ", "), test)
 }
