@@ -58,7 +58,7 @@ func (s *server) pending() ([]change, error) {
 	var changes []change
 	places, listed := s.changePlaces(), map[string]bool{}
 	for _, folder := range s.workspace.Folders() {
-		review := regressor.Open(folder)
+		review := s.Executor.Review(folder)
 		waiting, err := review.Pending()
 		if err != nil {
 			return nil, err
@@ -132,7 +132,7 @@ func (s *server) decide(ctx context.Context, params reviewParams) (reviewResult,
 	return result, nil
 }
 
-// mendedBy returns the tests of accepted changes, and the failed tests of their suites:
+// mendedBy returns the tests that failed for accepted changes, and the failed tests of their suites:
 // a contract's other classes are held against the first one's transcript.
 func (s *server) mendedBy(accepted []change) []tree.ID {
 	tests, ids, suites := s.workspace.Tree(), []tree.ID{}, map[tree.ID]bool{}
@@ -144,7 +144,11 @@ func (s *server) mendedBy(accepted []change) []tree.ID {
 	}
 	for _, id := range s.board.failures() {
 		node, _ := tests.Node(id)
-		if v, _ := s.board.last(id); suites[node.Parent] && v.Outcome == results.Failed {
+		v, _ := s.board.last(id)
+		shares := slices.ContainsFunc(v.Failures, func(failure results.Failure) bool {
+			return slices.ContainsFunc(accepted, func(c change) bool { return c.ID == failure.Change })
+		})
+		if shares || suites[node.Parent] && v.Outcome == results.Failed {
 			ids = append(ids, id)
 		}
 	}

@@ -16,6 +16,22 @@ func InCI() bool {
 	return ci != "" && ci != "false" && ci != "0"
 }
 
+// Reviewed is a Service that holds tests against files of its own.
+type Reviewed interface {
+	Format() regressor.Format
+}
+
+// Review returns the pending changes of a folder, of whichever service they are.
+func (e *Executor) Review(folder string) *regressor.Review {
+	var formats []regressor.Format
+	for _, service := range e.options.Services {
+		if reviewed, ok := service.(Reviewed); ok {
+			formats = append(formats, reviewed.Format())
+		}
+	}
+	return regressor.Open(folder, formats...)
+}
+
 // openBaselines returns what ends the run's use of them, once its jobs have ended.
 func (r *run) openBaselines(ctx context.Context, t *tree.Tree, jobs []Job) (finish func()) {
 	whole := len(r.request.Include)+len(r.request.Exclude) == 0 && r.request.Title == ""

@@ -21,7 +21,7 @@ func reviewCommand() *cobra.Command {
 	var accept, reject bool
 	cmd := &cobra.Command{
 		Use:   "review [flags] [PATH...]",
-		Short: "Accept or reject changed snapshots, transcripts and example outputs",
+		Short: "Accept or reject changed snapshots, transcripts, objects and example outputs",
 		Long: `Accept or reject the changes that earlier runs have left: those of the paths, or all in the working folder.
 
 On a terminal, each diff is shown in turn and decided with a key. Elsewhere the diffs are listed.`,
@@ -31,7 +31,9 @@ On a terminal, each diff is shown in turn and decided with a key. Elsewhere the 
 			if accept && reject {
 				return usageError(cmd, errors.New("--accept and --reject cannot be used together"))
 			}
-			r, err := openReview(cmd.OutOrStdout(), paths)
+			engine := newExecutor(executor.Options{})
+			defer closeExecutor(engine)
+			r, err := openReview(engine, cmd.OutOrStdout(), paths)
 			switch {
 			case err != nil:
 				return err
@@ -65,7 +67,7 @@ type reviewer struct {
 	accepted, rejected int
 }
 
-func openReview(out io.Writer, paths []string) (*reviewer, error) {
+func openReview(engine *executor.Executor, out io.Writer, paths []string) (*reviewer, error) {
 	folders, err := workingFolders()
 	if err != nil {
 		return nil, err
@@ -74,7 +76,7 @@ func openReview(out io.Writer, paths []string) (*reviewer, error) {
 		paths = folders
 	}
 	changes, err := changesAt(paths)
-	return &reviewer{out: out, screen: report.ScreenOf(os.Stdout), folders: folders, paths: paths, review: regressor.Open(folders[0]), changes: changes}, err
+	return &reviewer{out: out, screen: report.ScreenOf(os.Stdout), folders: folders, paths: paths, review: engine.Review(folders[0]), changes: changes}, err
 }
 
 // changesAt takes folders, test files and baseline files.

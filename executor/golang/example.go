@@ -45,7 +45,7 @@ func (t *translator) review(ended *test, result results.Result) results.Result {
 		Title: node.Key, Test: node.ID, Location: tree.Location{Path: node.Path, Line: old.line}, File: node.Path, Old: old.output, New: output,
 	}
 	var accepted bool
-	if failure.Change, accepted = baselines.Differs(change, rewrite); accepted {
+	if failure.Change, accepted = baselines.Differs(rewrite.Edit(change)); accepted {
 		result.Outcome, result.Failures = results.Passed, nil
 	}
 	return result

@@ -3,13 +3,10 @@
 package regressor
 
 import (
-	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
-	"footlight/discovery/bounded"
 	"footlight/discovery/tree"
 	"footlight/results/userfile"
 )
@@ -28,86 +25,50 @@ type Change struct {
 	Old, New string
 }
 
-// Rewrite is how a baseline that is part of a source file is changed. Before is a passage that holds the baseline
-// and occurs once in the file.
-type Rewrite struct {
-	Before, After string
+// Format is a kind of file that holds what tests are held against: a baseline file, source code, an object map.
+type Format interface {
+	// Name is kept with a pending change, and finds the format again in a review.
+	Name() string
+	// Apply makes edits of one file in one write, and reports for each whether the file now has it.
+	// It leaves alone an entry that is no longer what the test was held against.
+	Apply(path string, edits []Edit) (made []bool, err error)
 }
 
-// edit is a change, and all that it takes to make it.
-type edit struct {
+// Edit is a change, and all that it takes to make it.
+type Edit struct {
 	Change
-	Name name
-	// Absent is set when the test has no baseline of its own.
-	Absent bool
-	// Source names the baseline that holds for the test unless it has its own.
-	Source  name
-	Rewrite Rewrite
-	// first is set when the test was held against nothing.
-	first bool
+	Format Format `json:"-"`
+	// Entry tells what it changes from all else in its file. One change at most waits for an entry.
+	Entry string
+	// Detail is what the format needs beside the texts.
+	Detail json.RawMessage `json:",omitempty"`
+	// Covers is set for an entry that tests share. It reports whether another test's new text would do for this one too.
+	Covers func(text string) bool `json:"-"`
+	inBook
+}
+
+// slot takes the digest of the edit's file.
+func (e Edit) slot(fileDigest string) string {
+	if e.Entry != "" {
+		return slotOf(fileDigest, name{Test: e.Entry})
+	}
+	return slotOf(fileDigest, e.Name)
 }
 
 var errStale = errors.New("has changed since the test ran; run it again")
 
-// bySource puts the baselines that others inherit before those others.
-func bySource(a, b edit) int { return strings.Compare(a.Source.Test, b.Source.Test) }
-
-// apply makes edits of one file in one write, and returns those that are now made. It refuses an edit whose
-// baseline is no longer what the test was held against.
-func apply(path string, edits []edit) (made []edit, err error) {
-	var refused []error
-	try := func(e edit, done bool) {
-		if done {
-			made = append(made, e)
-		} else {
-			refused = append(refused, fmt.Errorf("%s: %s %w", e.Title, userfile.Shorten(path), errStale))
-		}
-	}
-	if edits[0].Rewrite == (Rewrite{}) {
-		err = editBook(path, func(b book) {
-			for _, e := range slices.SortedStableFunc(slices.Values(edits), bySource) {
-				try(e, b.apply(e))
-			}
-		})
-	} else {
-		err = userfile.Locked(path, func(path string) error {
-			source, err := bounded.ReadFile(path)
-			if err != nil {
-				return err
-			}
-			for _, e := range edits {
-				before, after := []byte(e.Rewrite.Before), []byte(e.Rewrite.After)
-				found := bytes.Count(source, before) == 1
-				if found {
-					source = bytes.Replace(source, before, after, 1)
-				}
-				try(e, found || bytes.Contains(source, after))
-			}
-			if len(made) == 0 {
-				return nil
-			}
-			return userfile.Replace(path, source)
-		})
-	}
+// apply makes edits of one file, and returns those that are now made.
+func apply(path string, edits []Edit) (made []Edit, err error) {
+	done, err := edits[0].Format.Apply(path, edits)
 	if err != nil {
 		return nil, err
 	}
-	return made, errors.Join(refused...)
-}
-
-func (b book) apply(e edit) bool {
-	text, stored := b[e.Name]
-	if stored && text == e.New {
-		return true
+	for i, e := range edits {
+		if done[i] {
+			made = append(made, e)
+		} else {
+			err = errors.Join(err, fmt.Errorf("%s: %s %w", e.Title, userfile.Shorten(path), errStale))
+		}
 	}
-	inherited, inherits := b[e.Source]
-	switch {
-	case stored == e.Absent || stored && text != e.Old:
-		return false
-	case inherits && inherited == e.New:
-		delete(b, e.Name)
-	default:
-		b[e.Name] = e.New
-	}
-	return true
+	return made, err
 }

@@ -29,6 +29,8 @@ type Page struct {
 	mu     sync.Mutex
 	files  map[string]*file
 	trials map[tree.ID]*trial
+	// departures are those of the tests that are still running.
+	departures map[tree.ID][]Departure
 }
 
 // file is a baseline file as the page has read it, with the edits that it has yet to write.
@@ -37,7 +39,7 @@ type file struct {
 	unit         tree.ID
 	book         book
 	err          error
-	edits        []edit
+	edits        []Edit
 }
 
 // trial is what a test that is still running has asked for.
@@ -67,7 +69,7 @@ type Check struct {
 
 // Page begins a page. Save ends it.
 func (r *Run) Page(watcher Watcher) *Page {
-	return &Page{run: r, watcher: watcher, files: map[string]*file{}, trials: map[tree.ID]*trial{}}
+	return &Page{run: r, watcher: watcher, files: map[string]*file{}, trials: map[tree.ID]*trial{}, departures: map[tree.ID][]Departure{}}
 }
 
 // Writable reports whether a missing baseline would be stored.
@@ -136,6 +138,14 @@ func (p *Page) Judge(test tree.ID, result results.Result) results.Result {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	// A test that has departed must have failed by now, or its snapshots would be stored.
+	if !p.Updating() {
+		result = p.judgeDepartures(test, result)
+	}
+	return p.judgeDepartures(test, p.judgeChecks(test, result))
+}
+
+func (p *Page) judgeChecks(test tree.ID, result results.Result) results.Result {
 	t := p.trials[test]
 	if t == nil {
 		return result
@@ -153,7 +163,7 @@ func (p *Page) Judge(test tree.ID, result results.Result) results.Result {
 		if !f.first && !updating {
 			failure := f.check.Locate(cmp.Or(f.check.Message, f.check.label()+" differs from its baseline"))
 			f.Location, failure.Diff = cmp.Or(failure.Location, t.location), &results.Diff{Expected: f.Old, Actual: f.New}
-			failure.Change = p.run.propose(slotOf(t.file.digest, f.Name), f.edit)
+			failure.Change = p.run.propose(f.slot(t.file.digest), f.Edit)
 			failures = append(failures, failure)
 		}
 	}
@@ -165,8 +175,8 @@ func (p *Page) Judge(test tree.ID, result results.Result) results.Result {
 	}
 	if result.Failures = append(failures, result.Failures...); result.Outcome == results.Passed {
 		for _, f := range findings {
-			t.file.book.apply(f.edit)
-			t.file.edits = append(t.file.edits, f.edit)
+			t.file.book.apply(f.Edit)
+			t.file.edits = append(t.file.edits, f.Edit)
 		}
 	}
 	return result
@@ -174,7 +184,7 @@ func (p *Page) Judge(test tree.ID, result results.Result) results.Result {
 
 // finding is a text that has no baseline yet, or differs from it.
 type finding struct {
-	edit
+	Edit
 	check Check
 }
 
@@ -189,7 +199,8 @@ func (p *Page) compare(t *trial) (findings []finding, failures []results.Failure
 			continue
 		}
 		given[check.Key] = check.Text
-		e := edit{Name: name{t.test, check.Key}, Change: Change{Title: t.title + ": " + check.Key, Test: t.id, File: t.path, New: check.Text}}
+		e := Edit{Format: books{}, Change: Change{Title: t.title + ": " + check.Key, Test: t.id, File: t.path, New: check.Text}}
+		e.Name = name{t.test, check.Key}
 		p.run.use(t.path, e.Name)
 		var stored bool
 		e.Old, stored = t.file.book[e.Name]
@@ -221,25 +232,6 @@ func (c Check) label() string {
 		return "snapshot " + c.Key
 	}
 	return "snapshot " + quote(c.Key)
-}
-
-// Differs records that a test departs from a baseline in its own source. It returns the id of the pending change,
-// if there is one, or reports that the run accepts the change.
-func (p *Page) Differs(change Change, rewrite Rewrite) (id string, accepted bool) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	e := edit{Change: change, Name: name{Test: change.Title}, Rewrite: rewrite}
-	f := p.file(change.File, subjectOf(p.run.ledger.Lineage(change.Test)).unit)
-	if p.Updating() {
-		f.edits = append(f.edits, e)
-		return "", true
-	}
-	return p.run.propose(slotOf(f.digest, e.Name), e), false
-}
-
-// Agrees drops the change that Differs has left for a test with this title.
-func (p *Page) Agrees(path, title string) {
-	p.run.withdraw(slotOf(fileDigest(path), name{Test: title}))
 }
 
 // Save writes what the tests that passed have to store. A file that cannot be written is an error of its unit.

@@ -22,6 +22,12 @@ const (
 	slotLength   = 3 * digestLength
 )
 
+// record is an edit as its slot holds it.
+type record struct {
+	Edit
+	FormatName string
+}
+
 func digest(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:digestLength/2])
@@ -56,7 +62,7 @@ func slots() ([]string, error) {
 }
 
 // keep puts a change in its slot, in place of any other, and returns its id.
-func keep(slot string, e edit) (string, error) {
+func keep(slot string, e Edit) (string, error) {
 	e.ID = slot + digest(digest(e.Old)+e.New)
 	path, err := slotPath(slot)
 	if err == nil {
@@ -67,7 +73,7 @@ func keep(slot string, e edit) (string, error) {
 		draft, err = os.CreateTemp(filepath.Dir(path), "draft")
 	}
 	if err == nil {
-		if err = errors.Join(json.NewEncoder(draft).Encode(e), draft.Close()); err == nil {
+		if err = errors.Join(json.NewEncoder(draft).Encode(record{e, e.Format.Name()}), draft.Close()); err == nil {
 			err = os.Rename(draft.Name(), path)
 		}
 		if err != nil {
@@ -81,13 +87,13 @@ func keep(slot string, e edit) (string, error) {
 }
 
 // kept returns the change in a slot. One that cannot be read is none: the next run makes it again.
-func kept(slot string) (e edit, ok bool) {
+func kept(slot string) (e record, ok bool) {
 	path, err := slotPath(slot)
 	if err != nil {
 		return e, false
 	}
 	content, err := os.ReadFile(path)
-	ok = err == nil && json.Unmarshal(content, &e) == nil && strings.HasPrefix(e.ID, slot)
+	ok = err == nil && json.Unmarshal(content, &e) == nil && strings.HasPrefix(e.ID, slot) && e.FormatName != ""
 	return e, ok
 }
 

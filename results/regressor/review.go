@@ -20,17 +20,19 @@ var ErrNotPending = errors.New("the change no longer waits; run its test again")
 // Review is the pending changes of one folder. They outlive the process. It is safe for concurrent use.
 type Review struct {
 	folder, real string
+	formats      []Format
 }
 
 // Open returns the review of the files in a folder, or of one file. The path is absolute.
-func Open(folder string) *Review {
-	return &Review{folder: folder, real: userfile.Resolve(folder)}
+// It can store changes of baseline files, of source code, and of the formats given.
+func Open(folder string, formats ...Format) *Review {
+	return &Review{folder: folder, real: userfile.Resolve(folder), formats: append([]Format{books{}, sources{}}, formats...)}
 }
 
 // Pending returns the changes that wait, in the order of their files and lines.
 func (r *Review) Pending() ([]Change, error) {
 	all, err := slots()
-	var edits []edit
+	var edits []Edit
 	elsewhere := map[string]bool{}
 	for _, slot := range all {
 		if elsewhere[slot[:digestLength]] {
@@ -42,15 +44,20 @@ func (r *Review) Pending() ([]Change, error) {
 		}
 		if _, gone := os.Stat(strings.TrimSuffix(e.File, Suffix)); errors.Is(gone, fs.ErrNotExist) {
 			_ = drop(slot) // its test is gone
-		} else if e.File, ok = r.respell(e.File); ok {
-			e.Path, _ = r.respell(e.Path)
-			edits = append(edits, e)
-		} else {
+			continue
+		}
+		var fileIsHere, callIsHere bool
+		e.File, fileIsHere = r.respell(e.File)
+		e.Path, callIsHere = r.respell(e.Path)
+		// A file that tests share may lie above them all.
+		if fileIsHere || callIsHere && e.Entry != "" {
+			edits = append(edits, e.Edit)
+		} else if e.Entry == "" {
 			elsewhere[slot[:digestLength]] = true
 		}
 	}
-	slices.SortFunc(edits, func(a, b edit) int {
-		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, bySource(a, b), a.Name.compare(b.Name))
+	slices.SortFunc(edits, func(a, b Edit) int {
+		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, bySource(a, b), a.Name.compare(b.Name), strings.Compare(a.Entry, b.Entry))
 	})
 	changes := make([]Change, len(edits))
 	for i, e := range edits {
@@ -81,7 +88,7 @@ func (r *Review) Accept(ids ...string) error {
 func (r *Review) Store(ids []string) (stored int, err error) {
 	edits, err := r.find(ids)
 	errs := []error{err}
-	byFile := map[string][]edit{}
+	byFile := map[string][]Edit{}
 	for _, e := range edits {
 		byFile[e.File] = append(byFile[e.File], e)
 	}
@@ -101,14 +108,16 @@ func (r *Review) Reject(ids ...string) error {
 	return errors.Join(err, dropAll(edits))
 }
 
-func (r *Review) find(ids []string) (edits []edit, err error) {
+func (r *Review) find(ids []string) (edits []Edit, err error) {
 	for _, id := range ids {
-		var e edit
+		var e record
 		if _, malformed := hex.DecodeString(id); malformed == nil && len(id) > slotLength {
 			e, _ = kept(id[:slotLength])
 		}
-		if e.ID == id && id != "" {
-			edits = append(edits, e)
+		known := slices.IndexFunc(r.formats, func(format Format) bool { return format.Name() == e.FormatName })
+		if e.ID == id && known >= 0 {
+			e.Format = r.formats[known]
+			edits = append(edits, e.Edit)
 		} else {
 			err = ErrNotPending
 		}
@@ -116,7 +125,7 @@ func (r *Review) find(ids []string) (edits []edit, err error) {
 	return edits, err
 }
 
-func dropAll(edits []edit) error {
+func dropAll(edits []Edit) error {
 	for _, e := range edits {
 		if err := drop(e.ID[:slotLength]); err != nil {
 			return err

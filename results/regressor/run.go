@@ -33,6 +33,9 @@ type Run struct {
 	used map[string]map[name]bool
 	// waiting has the slots of the run's own changes.
 	waiting map[string]bool
+	// shared has, by slot, the edits of the entries that tests share. written has the slots that were stored.
+	shared  map[string]Edit
+	written map[string]bool
 	// added and updated count what was stored, by file.
 	added, updated tally
 }
@@ -41,6 +44,7 @@ type Run struct {
 func NewRun(ledger *results.Ledger, options Options) *Run {
 	return &Run{
 		ledger: ledger, options: options, used: map[string]map[name]bool{}, waiting: map[string]bool{}, added: tally{}, updated: tally{},
+		shared: map[string]Edit{}, written: map[string]bool{},
 		earlier: sync.OnceValue(func() map[string]bool {
 			held := map[string]bool{}
 			all, _ := slots() // what cannot be listed is not offered for review either
@@ -62,7 +66,7 @@ func (r *Run) use(path string, n name) {
 }
 
 // propose has a change wait, and returns its id if it does.
-func (r *Run) propose(slot string, e edit) string {
+func (r *Run) propose(slot string, e Edit) string {
 	if r.options.ReadOnly {
 		return ""
 	}
@@ -77,27 +81,35 @@ func (r *Run) propose(slot string, e edit) string {
 	return id
 }
 
-// withdraw drops the change in a slot, if there is one.
+// withdraw drops the change in a slot, unless it is a shared one that a test of this run has asked for.
 func (r *Run) withdraw(slot string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if _, wanted := r.shared[slot]; !wanted {
+		r.drop(slot)
+	}
+}
+
+// drop needs the lock.
+func (r *Run) drop(slot string) {
 	if !r.options.ReadOnly && (r.waiting[slot] || r.earlier()[slot]) && drop(slot) == nil {
 		delete(r.waiting, slot)
 	}
 }
 
-func (r *Run) stored(f *file, edits []edit) {
-	for _, e := range edits {
-		r.withdraw(slotOf(f.digest, e.Name))
-	}
+func (r *Run) stored(f *file, edits []Edit) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, e := range edits {
-		if e.first {
+		slot := e.slot(f.digest)
+		r.drop(slot)
+		switch {
+		case e.first:
 			r.added[f.path]++
-		} else {
+		case !r.written[slot]:
 			r.updated[f.path]++
 		}
+		r.written[slot] = true
 	}
 }
 
