@@ -45,6 +45,7 @@ type Attempt struct {
 	// progress is when a test last started or ended, or else when the attempt began.
 	progress time.Time
 	began    bool
+	excused  stopwatch
 }
 
 type runningTest struct {
@@ -104,13 +105,29 @@ func (a *Attempt) Next(ctx context.Context) (Message, error) {
 		return a.Page.Next(ctx)
 	}
 	limit, what := a.limit()
-	limited, cancel := context.WithDeadline(ctx, a.progress.Add(limit))
-	defer cancel()
-	message, err := a.Page.Next(limited)
-	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		err = &Timeout{results.Failure{Message: fmt.Sprintf(what, limit)}}
+	for {
+		limited, cancel := context.WithDeadline(ctx, a.progress.Add(limit))
+		message, err := a.Page.Next(limited)
+		cancel()
+		excused := a.excused.take()
+		a.progress = a.progress.Add(excused)
+		if !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
+			return message, err
+		}
+		if excused == 0 {
+			return message, &Timeout{results.Failure{Message: fmt.Sprintf(what, limit)}}
+		}
 	}
-	return message, err
+}
+
+// Excuse stops the watchdog's clock until resume is called, for work of the host's that has a deadline of its own.
+// A limit that the user has given the host runs on. Any goroutine may call it.
+func (a *Attempt) Excuse() (resume func()) {
+	if a.timeout != 0 {
+		return func() {}
+	}
+	a.excused.add(1)
+	return func() { a.excused.add(-1) }
 }
 
 // limit returns how long the page may go without progress, and the message for when it has.

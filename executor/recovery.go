@@ -102,6 +102,9 @@ func (r *run) attempt(ctx context.Context, program Program, attempt *Attempt) er
 	}
 	attempt.Page, attempt.progress = page, time.Now()
 	err = program.Run(ctx, attempt)
+	if suspects := attempt.suspects(); err != nil && len(suspects) == 1 && !errors.As(err, new(browser.Fault)) {
+		attempt.photograph(ctx, suspects[0].id, stuckPatience)
+	}
 	attempt.releaseServices(err)
 	if err == nil && attempt.Job.Coverage != nil {
 		page.close()
@@ -113,9 +116,6 @@ func (r *run) attempt(ctx context.Context, program Program, attempt *Attempt) er
 		}
 		r.stage.giveBack(page, flags, program)
 		return nil
-	}
-	if suspects := attempt.suspects(); len(suspects) == 1 && !errors.As(err, new(browser.Fault)) {
-		attempt.photograph(ctx, suspects[0].id, stuckPatience)
 	}
 	if page.abandon(ctx) {
 		err = errFrozen

@@ -50,7 +50,7 @@ func (a *Attempt) photograph(ctx context.Context, id tree.ID, patience time.Dura
 	defer func() { a.progress = a.progress.Add(time.Since(began)) }() // that time is not the test's
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	picture, err := a.Page.tab.Screenshot(ctx)
+	picture, err := a.picture(ctx)
 	if err != nil {
 		return
 	}
@@ -64,4 +64,15 @@ func (a *Attempt) photograph(ctx context.Context, id tree.ID, patience time.Dura
 		return
 	}
 	a.screenshots[id] = path
+}
+
+func (a *Attempt) picture(ctx context.Context) ([]byte, error) {
+	for _, service := range a.services.used {
+		if photographer, ok := service.(Photographer); ok {
+			if picture, err := photographer.Photograph(ctx, a); picture != nil || err != nil {
+				return picture, err
+			}
+		}
+	}
+	return a.Page.tab.Screenshot(ctx)
 }

@@ -28,6 +28,12 @@ type Keeper interface {
 	Close()
 }
 
+// Photographer is a Service whose tests may be looking at something other than their own page.
+type Photographer interface {
+	// Photograph returns a PNG of that, or nil if they are not.
+	Photograph(ctx context.Context, attempt *Attempt) ([]byte, error)
+}
+
 // Service returns the service for a kind of message, or nil.
 func (e *Executor) Service(kind string) Service { return e.options.Services[kind] }
 
@@ -47,6 +53,8 @@ type Call struct {
 	Node tree.Node
 	// Locate makes a failure at the user's line of a stack that the page took.
 	Locate func(message, stack string) results.Failure
+	// URLOf returns where the page's origin serves a file, if pages may read it.
+	URLOf func(file string) (url string, ok bool)
 }
 
 // services is one attempt's use of the executor's services.

@@ -111,7 +111,7 @@ func (s *site) soleScript(result api.BuildResult) (*asset, error) {
 }
 
 // resolveInlineModules makes the imports of a document's inline modules ones that a browser can follow.
-func (s *site) resolveInlineModules(ctx context.Context, document string) string {
+func (s *site) resolveInlineModules(ctx context.Context, document, dir string) string {
 	if !strings.Contains(document, "import") {
 		return document
 	}
@@ -125,7 +125,7 @@ func (s *site) resolveInlineModules(ctx context.Context, document string) string
 		}
 		if kind == html.TextToken && inModule {
 			options := s.buildOptions()
-			options.Stdin = &api.StdinOptions{Contents: raw, ResolveDir: s.documentDir()}
+			options.Stdin = &api.StdinOptions{Contents: raw, ResolveDir: dir}
 			if result, rewritten := s.buildModule(ctx, options, stamp.New()); rewritten {
 				if script, err := s.soleScript(result); err == nil {
 					raw = string(script.content)

@@ -63,7 +63,7 @@ func (p *program) Run(ctx context.Context, attempt *executor.Attempt) error {
 	}
 	p.serve(attempt.Page, attempt)
 	_, rest := p.document()
-	attempt.Page.Begin(p.site.resolveInlineModules(ctx, rest))
+	attempt.Page.Begin(p.site.resolveInlineModules(ctx, rest, p.site.documentDir()))
 
 	s.noteLoading()
 	err = s.listen(ctx)
@@ -115,7 +115,7 @@ func (s *session) listen(ctx context.Context) error {
 			err = handle(message, func(text string) error { s.attempt.Notice(text); return nil })
 		default:
 			current, _ := s.attempt.Standing(s.current)
-			err = s.attempt.Serve(ctx, executor.Call{Message: message, Node: current.Node, Locate: func(text, stack string) results.Failure {
+			err = s.attempt.Serve(ctx, executor.Call{Message: message, Node: current.Node, URLOf: s.urlOf, Locate: func(text, stack string) results.Failure {
 				return s.failure(pageError{Message: text, Stack: stack}, s.origin)
 			}})
 		}
@@ -123,6 +123,10 @@ func (s *session) listen(ctx context.Context) error {
 			return err
 		}
 	}
+}
+
+func (s *session) urlOf(file string) (string, bool) {
+	return s.origin + s.site.urlOf(file), s.site.mayServe(file)
 }
 
 func handle[Body any](message executor.Message, with func(Body) error) error {

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -101,6 +102,9 @@ func (s server) serveFile(w http.ResponseWriter, r *http.Request, file string) {
 	var script *asset
 	var err error
 	switch destination := r.Header.Get("Sec-Fetch-Dest"); {
+	case destination == "document" && strings.HasPrefix(mediaType(file), "text/html"):
+		s.serveDocument(w, r, file)
+		return
 	case !isScript(file) || destination == "empty" || destination == "":
 		servePlain(w, r, file)
 		return
@@ -125,6 +129,16 @@ func (s server) serveFile(w http.ResponseWriter, r *http.Request, file string) {
 	w.Header().Set("Cache-Control", "no-cache")
 	w.Header().Set("ETag", `"`+script.version+`"`)
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(script.content))
+}
+
+// serveDocument gives a page that is opened in a tab of its own.
+func (s server) serveDocument(w http.ResponseWriter, r *http.Request, file string) {
+	content, err := os.ReadFile(file)
+	if err != nil {
+		http.NotFound(w, r)
+		return
+	}
+	host.Content(mediaType(file), []byte(s.site.resolveInlineModules(r.Context(), string(content), filepath.Dir(file)))).ServeHTTP(w, r)
 }
 
 func servePlain(w http.ResponseWriter, r *http.Request, file string) {
