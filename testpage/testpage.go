@@ -20,7 +20,7 @@ const Receiver = `globalThis[Symbol.for("footlight")].receive`
 // Module is the object that tests import as "footlight", and Exports are its members.
 const (
 	Module  = `globalThis[Symbol.for("footlight")].module()`
-	Exports = "contract, near, scrub, snapshot, tester"
+	Exports = "contract, near, scrub, snapshot, tester, ui"
 )
 
 // Declarations are the module's types.

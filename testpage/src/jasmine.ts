@@ -22,6 +22,7 @@ bridge((page) => {
     page.framework = {
       suite: (name, define) => env.describe(name, define),
       test: (name, body, timeout) => env.it(name, body, timeout),
+      takeTimer: () => registry.takeTimer?.(),
       checked() {
         if (env.configuration?.().failSpecWithNoExpectations) env.expect(undefined).nothing?.();
       },

@@ -12,7 +12,7 @@ bridge((page) => {
   let run: Run | undefined;
   let started = false;
   let released = false;
-  page.framework = framework(() => run?.currentTry ?? 0);
+  page.framework = { ...framework(() => run?.currentTry ?? 0), takeTimer: () => run?.takeTimer() };
 
   // These set and reset window.onerror.
   Mocha.process.on = Mocha.process.removeListener = () => undefined;

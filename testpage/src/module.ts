@@ -4,6 +4,7 @@ import { createContract } from "./module/contract";
 import { createSnapshot } from "./module/snapshot";
 import { createTester } from "./module/tester";
 import { near, scrub } from "./module/text";
+import { createUI } from "./module/ui";
 import type { Bridge } from "./script/bridge";
 
 /** Makes the module, when a test first imports it. */
@@ -15,5 +16,6 @@ export function createModule(bridge: Bridge) {
     scrub,
     snapshot: createSnapshot(bridge, baselines),
     tester: createTester(bridge),
+    ui: createUI(bridge),
   };
 }

@@ -14,7 +14,7 @@ bridge((page) => {
 
   const registry = new Registry(page);
   const run = new Run(page, registry);
-  page.framework = framework();
+  page.framework = { ...framework(), inSuiteHook: () => run.phase === "before" };
   const start = QUnit.start.bind(QUnit);
   void (async () => {
     await takeOverStart(page);

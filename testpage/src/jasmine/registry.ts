@@ -1,6 +1,6 @@
 import type { Bridge } from "../script/bridge";
 import { type AnyFunction, intercept, wrap } from "../script/intercept";
-import { longestTimeout } from "../script/natives";
+import { clearTimer, longestTimeout, setTimer } from "../script/natives";
 import { type PlanNode, root, within } from "../script/plan";
 import { type Env, hookDefiners, type Jasmine, majorVersion, type Spec, specDefiners, suiteDefiners } from "./api";
 
@@ -9,6 +9,8 @@ export class Registry {
   readonly focused: PlanNode[] = [];
   /** Those that are not in the plan's run must be switched off. */
   readonly specs = new Map<PlanNode, Spec>();
+  /** Takes the timer of the hook or body that began last. */
+  takeTimer?: () => (error: Error) => void;
   readonly #bridge: Bridge;
   readonly #jasmine: Jasmine;
   readonly #nodes = new Map<string, PlanNode>();
@@ -116,22 +118,43 @@ export class Registry {
   /** Makes a hook or body count as unfinished until it ends well, in any of the three ways that it can. */
   #tracked(body: unknown, kind: "hook" | "body"): unknown {
     if (typeof body !== "function") return body;
+    const { report } = this.#bridge;
     return wrap(body as AnyFunction, (proceed, [done]) => {
-      const attempt = { owner: this.#bridge.report.current, kind };
+      const attempt = { owner: report.current, kind };
       this.#unfinished.add(attempt);
-      const finishing = (callback: AnyFunction) =>
+      const timer = latestTimer();
+      let state: "running" | "ended" | "timedOut" = "running";
+      let fail = (done as { fail?: AnyFunction } | undefined)?.fail;
+      this.takeTimer = () => {
+        if (fail && state === "running") clearTimer(timer);
+        return (error) => {
+          if (state !== "running" || report.current !== attempt.owner) return;
+          state = "timedOut";
+          fail?.(error);
+        };
+      };
+      const finishing = (callback: AnyFunction, well = true) =>
         wrap(callback, (call, args: unknown[]) => {
-          if (!(args[0] instanceof Error)) this.#unfinished.delete(attempt);
+          if (state === "timedOut") return undefined;
+          state = "ended";
+          if (well && !(args[0] instanceof Error)) this.#unfinished.delete(attempt);
           return call(...args);
         });
       if (done) return proceed(finishing(done as AnyFunction));
 
       const result = proceed() as PromiseLike<unknown> | undefined;
       if (typeof result?.then === "function") {
-        return { then: (resolve: AnyFunction, reject: AnyFunction) => result.then(finishing(resolve), reject) };
+        return { then: (resolve: AnyFunction, reject: AnyFunction) => result.then(finishing(resolve), finishing((fail = reject), false)) };
       }
       this.#unfinished.delete(attempt);
       return result;
     });
   }
+}
+
+/** Jasmine sets its timer just before it calls a hook or body, and keeps the id to itself. Browsers count ids up by one. */
+function latestTimer(): number {
+  const next = setTimer(() => {});
+  clearTimer(next);
+  return next - 1;
 }

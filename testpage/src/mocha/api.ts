@@ -10,6 +10,8 @@ export interface Runnable {
   callback(error?: unknown): void;
   run(done: (error?: unknown) => void): void;
   timeout(ms?: number): number;
+  _timeout: number;
+  clearTimeout(): void;
   enableTimeouts?(enabled?: boolean): boolean;
   fullTitle(): string;
   clone(): Runnable;

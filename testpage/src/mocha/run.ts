@@ -1,7 +1,7 @@
 import type { Bridge } from "../script/bridge";
 import { failureOf } from "../script/failure";
 import { intercept } from "../script/intercept";
-import { NativeDate, NativeError } from "../script/natives";
+import { longestTimeout, NativeDate, NativeError } from "../script/natives";
 import { type PlanNode, root, within } from "../script/plan";
 import { Mocha, mocha, type Runnable, type Runner, type Suite } from "./api";
 import type { Registry } from "./registry";
@@ -17,6 +17,8 @@ export class Run {
   readonly #failedHooks = new Map<PlanNode, Runnable>();
   /** The test or hook that has begun and not ended. */
   #active?: Runnable;
+  /** Its own limit, while its timer is taken. */
+  #takenLimit?: number;
   #planned = false;
 
   constructor(bridge: Bridge, registry: Registry, runner: Runner) {
@@ -63,6 +65,16 @@ export class Run {
     } else {
       this.#bridge.report.stray(failureOf(reason));
     }
+  }
+
+  takeTimer(): ((error: Error) => void) | undefined {
+    const active = this.#active;
+    if (!active) return undefined;
+    active.clearTimeout();
+    // Mocha also holds the whole duration against the limit, at the end.
+    if (active._timeout !== longestTimeout) this.#takenLimit = active._timeout;
+    active._timeout = longestTimeout;
+    return (error) => active === this.#active && this.surface(error);
   }
 
   /** Accounts for the tests that Mocha has passed over. */
@@ -121,7 +133,8 @@ export class Run {
       this.#active = runnable;
       enter(runnable);
       proceed((error) => {
-        this.#active = undefined;
+        if (runnable._timeout === longestTimeout) runnable._timeout = this.#takenLimit ?? longestTimeout;
+        this.#active = this.#takenLimit = undefined;
         done(error);
       });
     });

@@ -33,7 +33,7 @@ export class Baselines {
 
   constructor(page: Bridge) {
     this.#page = page;
-    page.report.onLeave = () => this.#flush();
+    page.report.onLeave.push(() => this.#flush());
   }
 
   /** Has the host hold a text against the running test's baseline. It is the host that fails the test. */

@@ -19,6 +19,9 @@ export interface Test {
   assertions: unknown[];
   /** How many assertions it has said that it makes. */
   expected: number | null;
+  /** What it waits for: a count up to version 2.16. */
+  pauses?: { size: number };
+  semaphore?: number;
   finish(): unknown;
   resolvePromise(result: unknown, phase?: string): void;
 }
@@ -49,6 +52,9 @@ export interface Config {
   seed?: string | boolean;
   stats: { all: number };
   testTimeout?: number;
+  /** The id of the running timer, and in all but the first versions what makes its callback. */
+  timeout?: number | null;
+  timeoutHandler?: ((limit: number) => () => void) | null;
 }
 
 type Definer = (name: string, ...rest: unknown[]) => void;

@@ -1,5 +1,6 @@
 import type { Framework } from "../script/bridge";
 import { intercept } from "../script/intercept";
+import { clearTimer } from "../script/natives";
 import { type Assert, config, QUnit, type Test } from "./api";
 
 export function framework(): Framework {
@@ -21,6 +22,13 @@ export function framework(): Framework {
         if (test.assertions.length === 0) test.expected ??= 0;
         return proceed();
       });
+    },
+    takeTimer() {
+      const { current: test, timeout, timeoutHandler } = config;
+      // While the test waits for nothing, the timer is the one that moves QUnit on.
+      if (!test || !timeout || !timeoutHandler || !(test.pauses?.size ?? test.semaphore)) return undefined;
+      clearTimer(timeout);
+      return () => config.timeout === timeout && timeoutHandler(test.timeout ?? config.testTimeout ?? 0)();
     },
     markAssertions() {
       const { assertions = [] } = config.current ?? {};

@@ -17,6 +17,8 @@ const patienceAfterError = 3000;
 
 /** Reports what QUnit does. */
 export class Run {
+  /** The kind of hook that is running, if one is. */
+  phase?: string;
   readonly #bridge: Bridge;
   readonly #registry: Registry;
   /** The test that has begun and not ended. Its failures wait, since a todo test is meant to have some. */
@@ -98,6 +100,7 @@ export class Run {
     this.#restartWatchdog(test);
     // Each hook and body that returns a promise gets the whole timeout.
     intercept(test, "resolvePromise", (proceed, args) => {
+      this.phase = args[1];
       if (args[0]) this.#restartWatchdog(test);
       proceed(...args);
     });

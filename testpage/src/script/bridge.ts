@@ -25,6 +25,10 @@ export interface Framework {
   checked?(): void;
   /** Marks the count of the running test's assertions, and gives a function that goes back to the mark. */
   markAssertions?(): () => void;
+  /** Stops the timer of the running test or hook. Gives a way to time that one out, which does nothing once it has ended. */
+  takeTimer?(): ((error: Error) => void) | undefined;
+  /** Whether a hook for a whole suite is running, where the framework makes that a part of its first test. */
+  inSuiteHook?(): boolean;
 }
 
 /** What the bridges to all frameworks work with. */

@@ -11,6 +11,7 @@ export const longestTimeout = 2 ** 31 - 1;
 const { scheduler } = window as unknown as { scheduler: { postTask(task: () => void): Promise<void> } };
 const postTask = scheduler.postTask.bind(scheduler);
 export const setTimer = setTimeout.bind(window);
+export const clearTimer = clearTimeout.bind(window);
 
 /**
  * Calls back once the timers that are due have fired and the rejections that nothing handled have been announced.

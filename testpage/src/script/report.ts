@@ -7,6 +7,12 @@ export type Outcome = "passed" | "failed" | "errored" | "skipped" | "notImplemen
 
 const restartSlack = 20;
 
+/** A framework's limit for a test or hook, and the time from which it counts. */
+export interface Deadline {
+  limit: number;
+  at: number;
+}
+
 interface Progress {
   node: PlanNode;
   started: number;
@@ -24,13 +30,13 @@ export class Report {
   readonly #plan: Plan;
   readonly #reported = new Set<PlanNode>();
   #open?: Progress;
-  #told?: { open?: Progress; limit: number; at: number; over?: boolean };
+  #told?: Deadline & { open?: Progress; over?: boolean };
   #anyFailed = false;
   #finished = false;
   /** Called when a test or hook has used up its framework's limit, before anything later is reported. */
   onTimeout?: () => void;
   /** Called before a node is left, while the host still takes it for the one that is running. */
-  onLeave?: () => void;
+  readonly onLeave: (() => void)[] = [];
 
   constructor(channel: Channel, plan: Plan) {
     this.#channel = channel;
@@ -39,6 +45,11 @@ export class Report {
 
   get current(): PlanNode | undefined {
     return this.#open?.node;
+  }
+
+  /** That of the test or hook that is running. */
+  get deadline(): Deadline | undefined {
+    return this.#told?.open === this.#open ? this.#told : undefined;
   }
 
   /** Whether a failure is held against the open node. */
@@ -87,7 +98,7 @@ export class Report {
   leave(): void {
     if (!this.#open) return;
     this.checkClock();
-    this.onLeave?.();
+    for (const callback of this.onLeave) callback();
     const { node, started, outcome, errors } = this.#open;
     this.#open = undefined;
     if (outcome) this.#send(node, outcome, errors, now() - started);
