@@ -91,8 +91,7 @@ func Parse(path string, content []byte) (*File, error) {
 }
 
 func parse(path, src string) (*File, *problem) {
-	const usualTokenBytes, rereads = 4, 16
-	s := scanner{tokens: tokens{src, make([]token, 0, len(src)/usualTokenBytes)}, dialect: dialectOf(path), rereading: rereads * len(src)}
+	s := newScanner(path, src)
 	scripts := []span{{0, int32(len(src))}}
 	if s.page {
 		scripts = inlineScripts(src)

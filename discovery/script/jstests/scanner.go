@@ -18,6 +18,7 @@ const (
 	property                  // a word after a dot
 	number
 	quoted
+	unfinished // a string that its line does not close
 	pattern
 	operator
 )
@@ -78,6 +79,13 @@ type scanner struct {
 	newline   bool
 	// rereading is how many more bytes may be scanned again after a < or a slash that turned out to be an operator.
 	rereading int
+	// lenient goes on past a string that is not closed and a bracket that does not match, as in code being typed.
+	lenient bool
+}
+
+func newScanner(path, src string) *scanner {
+	const usualTokenBytes, rereads = 4, 16
+	return &scanner{tokens: tokens{src, make([]token, 0, len(src)/usualTokenBytes)}, dialect: dialectOf(path), rereading: rereads * len(src)}
 }
 
 // script adds the code from start to end as one group.
@@ -136,10 +144,13 @@ func (s *scanner) code(closing byte) (p *problem) {
 		case '(', '[', '{':
 			p = s.brackets(")]}"[strings.IndexByte("([{", c)])
 		case ')', ']', '}':
-			if c != closing {
+			if c == closing || s.lenient && closing != 0 {
+				return nil
+			}
+			if !s.lenient {
 				return &problem{offset: s.at, message: "unexpected " + string(c)}
 			}
-			return nil
+			s.operator()
 		case '"', '\'':
 			p = s.quoted(c)
 		case '`':
@@ -242,7 +253,8 @@ func (s *scanner) operator() {
 }
 
 func (s *scanner) quoted(quote byte) *problem {
-	for i := s.at + 1; i < len(s.src) && s.src[i] != '\n' && s.src[i] != '\r'; i++ {
+	i := s.at + 1
+	for ; i < len(s.src) && s.src[i] != '\n' && s.src[i] != '\r'; i++ {
 		switch s.src[i] {
 		case quote:
 			s.emit(quoted, i+1)
@@ -252,6 +264,10 @@ func (s *scanner) quoted(quote byte) *problem {
 				i++
 			}
 		}
+	}
+	if s.lenient {
+		s.emit(unfinished, min(i, len(s.src)))
+		return nil
 	}
 	return &problem{offset: s.at, message: "this string is never closed"}
 }
