@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/chromedp/cdproto"
@@ -16,34 +15,28 @@ import (
 // of one that it drops, such as a form's that the page's policy forbids.
 const startLimit = time.Second
 
-// departure is how far a document has got in being replaced.
-type departure int
-
-const (
-	staying departure = iota
-	requested
-	started
-)
+// departure is how far a document has got in being replaced. The page's process tells of the request and the
+// browser's of the start, so a further request may be waiting while an earlier one has started.
+type departure struct{ requested, started bool }
 
 func (tree *frameTree) followDepartures(message *cdproto.Message) {
-	mark := func(id cdp.FrameID, now departure, from ...departure) {
+	of := func(id cdp.FrameID) *departure {
 		// A frame's first, empty document is nothing that a user could go on to act on.
-		if f := tree.document(id); f != nil && f.url != "" && slices.Contains(from, f.departure) {
-			f.departure = now
+		if f := tree.document(id); f != nil && f.url != "" {
+			return &f.departure
 		}
+		return new(departure)
 	}
 	on(tree, message, page.FrameRequestedNavigation, func(e page.EventFrameRequestedNavigation) {
 		if e.Disposition == page.ClientNavigationDispositionCurrentTab {
-			mark(e.FrameID, requested, staying, started)
+			of(e.FrameID).requested = true
 		}
 	})
-	on(tree, message, page.FrameStartedNavigating, func(e page.EventFrameStartedNavigating) {
-		mark(e.FrameID, started, staying, requested)
-	})
-	on(tree, message, page.FrameStoppedLoading, func(e page.EventFrameStoppedLoading) { mark(e.FrameID, staying, started) })
+	on(tree, message, page.FrameStartedNavigating, func(e page.EventFrameStartedNavigating) { *of(e.FrameID) = departure{started: true} })
+	on(tree, message, page.FrameStoppedLoading, func(e page.EventFrameStoppedLoading) { of(e.FrameID).started = false })
 	on(tree, message, page.NavigatedWithinDocument, func(e page.EventNavigatedWithinDocument) {
 		if e.NavigationType != page.NavigatedWithinDocumentNavigationTypeHistoryAPI {
-			mark(e.FrameID, staying, requested, started)
+			*of(e.FrameID) = departure{}
 		}
 	})
 }
@@ -53,7 +46,7 @@ func (tree *frameTree) followDepartures(message *cdproto.Message) {
 func (t *Tab) Act(ctx context.Context, f *Frame, input func() error) error {
 	t.tree.update(func() {
 		for _, document := range t.tree.documents {
-			document.departure = staying
+			document.departure = departure{}
 		}
 	})
 	if err := input(); err != nil {
@@ -63,13 +56,12 @@ func (t *Tab) Act(ctx context.Context, f *Frame, input func() error) error {
 	if err := f.awaitIsolated(ctx, "new Promise((done) => setTimeout(done))"); err != nil && !errors.Is(err, ErrGone) {
 		return err
 	}
-	none := func(stage departure) func() bool {
-		return func() bool { return t.tree.find(func(f *Frame) bool { return f.departure == stage }) == nil }
-	}
+	noneRequested := func() bool { return t.tree.find(func(f *Frame) bool { return f.departure.requested }) == nil }
+	noneStarted := func() bool { return t.tree.find(func(f *Frame) bool { return f.departure.started }) == nil }
 	starting, cancel := context.WithTimeout(ctx, startLimit)
 	defer cancel()
-	_ = t.await(starting, none(requested)) // any failure but the limit's is the next wait's too
-	if err := t.await(ctx, none(started)); err != nil {
+	_ = t.await(starting, noneRequested) // any failure but the limit's is the next wait's too
+	if err := t.await(ctx, noneStarted); err != nil {
 		return fmt.Errorf("waiting for the page that the action led to: %w", err)
 	}
 	return nil

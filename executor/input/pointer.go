@@ -76,14 +76,18 @@ func (u *User) Click(ctx context.Context, element browser.Element, options Click
 	return u.tab.Act(ctx, element.Frame, func() error {
 		return u.holding(ctx, options.Modifiers, func() error {
 			return u.pressOn(ctx, element, n, button, func(g *guard) error {
-				for nth := 1; ; nth++ {
-					if err := u.finishClick(ctx, element, n, button, nth); err != nil || nth == count {
+				for nth := 1; nth < count; nth++ {
+					if err := u.finishClick(ctx, element, n, button, nth); err != nil {
 						return err
 					}
 					if err := u.pressAgain(ctx, g, button, nth+1); err != nil {
 						return err
 					}
 				}
+				if err := u.finishClick(ctx, element, n, button, count); err != nil {
+					return err
+				}
+				return u.confirmClick(ctx, g, n)
 			})
 		})
 	})
@@ -100,6 +104,20 @@ func (u *User) finishClick(ctx context.Context, element browser.Element, n needs
 		return err
 	}
 	return u.release(ctx, button, nth)
+}
+
+// confirmClick fails if the element slipped from under the pointer as the button rose. One that the press
+// itself removed or covered, as by opening a menu, has had all that a user's click would give it.
+func (u *User) confirmClick(ctx context.Context, g *guard, n needs) error {
+	report, err := g.pressed(ctx)
+	if err != nil || report.Missed == "" {
+		return err
+	}
+	seen, err := u.look(ctx, g.target, needs{Position: n.Position})
+	if err != nil || seen.Obstacle.Kind != "" || seen.Box.contains(u.pointer) {
+		return unlessGone(err)
+	}
+	return fmt.Errorf("the element moved while it was pressed, and the click was kept from %s", report.Missed)
 }
 
 func (b Box) contains(p Point) bool {

@@ -9,9 +9,8 @@ interface Report {
   missed?: string;
 }
 
-const presses = ["pointerdown", "mousedown"];
 const clicks = ["click", "auxclick", "dblclick", "contextmenu"];
-const watched = [...presses, ...clicks, "pointerup", "mouseup", "gotpointercapture", "dragstart"];
+const watched = [...clicks, "pointerdown", "mousedown", "pointerup", "mouseup", "gotpointercapture", "dragstart"];
 
 let target: Element | undefined;
 let report: Report = { landed: false };
@@ -25,7 +24,8 @@ function check(event: Event): void {
   const [hit] = event.composedPath();
   if (!event.isTrusted || !(hit instanceof Element)) return;
   const onTarget = target !== undefined && (hit === captor || reaches(hit, target));
-  if (event.type === "pointerdown") {
+  const unheard = !report.landed && !report.missed;
+  if (event.type === "pointerdown" || (event.type === "mousedown" && unheard)) {
     report = onTarget ? { landed: true } : { landed: false, missed: describe(hit) };
     clicked = false;
   } else if (event.type === "gotpointercapture") {
@@ -39,7 +39,7 @@ function check(event: Event): void {
     if (!onTarget) report.missed = describe(hit);
   }
   // The page must see the release of a press that it saw, wherever that falls.
-  const astray = report.landed ? isClick && !clicked : report.missed !== undefined || isClick && !onTarget;
+  const astray = report.landed ? isClick && !clicked : report.missed !== undefined || (isClick && !onTarget);
   if (!astray) return;
   event.stopImmediatePropagation();
   // Without its mousedown, there would be no way to keep a press from moving the focus.
