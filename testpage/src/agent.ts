@@ -4,6 +4,7 @@ import { dataOf } from "./agent/data";
 import { describe } from "./agent/describe";
 import { showMarks } from "./agent/marks";
 import { type Part, Reading } from "./agent/part";
+import { Patcher } from "./agent/patch";
 import { partAt, type Point, pointInside } from "./agent/point";
 import type { ControlProxy } from "./agent/proxies";
 import { Surroundings } from "./agent/surroundings";
@@ -16,6 +17,9 @@ declare const agentName: string;
 declare const agentProxies: readonly ControlProxy[];
 
 const watch = new Watch();
+const patcher = new Patcher(agentName);
+/** A survey's shortlist is described from what the survey read, if the document has not changed meanwhile. */
+let surveyed: WeakRef<Reading> | undefined;
 const read = () => new Reading(agentProxies);
 const handlesOf = (parts: Part[]) => parts.map(({ element }) => handleOf(element));
 
@@ -34,16 +38,19 @@ function ofShown(answer: (part: Part) => object): (handle: number) => object | n
 }
 
 offer(agentName, {
-  survey() {
+  survey(edition: string) {
     watch.restart();
-    return survey(read(), (root) => watch.add(root));
-  },
-  describe(handles: number[]) {
     const reading = read();
+    surveyed = new WeakRef(reading);
+    return patcher.patch(edition, survey(reading, (root) => watch.add(root), patcher.kindNumbers));
+  },
+  describe({ handles, asSurveyed }: { handles: number[]; asSurveyed: boolean }) {
+    const now = read();
+    const reading = (asSurveyed && watch.isAsSurveyed && surveyed?.deref()) || now;
     const surroundings = new Surroundings();
     return handles.map((handle) => {
-      const part = shown(handle, reading);
-      return part ? describe(part, surroundings) : {};
+      const part = shown(handle, now);
+      return part ? describe(reading.part(part.element), surroundings) : {};
     });
   },
   data: ofShown((part) => ({ data: dataOf(part) })),

@@ -22,14 +22,20 @@ var (
 
 // Describe returns all the properties of an element. Their Tag is empty if it is hidden or gone.
 func (v *View) Describe(ctx context.Context, element browser.Element) (recognition.Properties, error) {
-	described, err := v.describe(ctx, []browser.Element{element})
+	described, err := v.describe(ctx, []browser.Element{element}, false)
 	return described[0], err
 }
 
-func (v *View) describe(ctx context.Context, elements []browser.Element) ([]recognition.Properties, error) {
+type describeParams struct {
+	Handles []int `json:"handles"`
+	// AsSurveyed lets the agent use what its last survey read.
+	AsSurveyed bool `json:"asSurveyed"`
+}
+
+func (v *View) describe(ctx context.Context, elements []browser.Element, asSurveyed bool) ([]recognition.Properties, error) {
 	all := make([]recognition.Properties, len(elements))
 	return all, inParallel(ctx, byFrame(elements), func(ctx context.Context, _ int, b *batch) error {
-		described, err := v.describeBatch(ctx, b)
+		described, err := v.describeBatch(ctx, b, asSurveyed)
 		if errors.Is(err, browser.ErrGone) {
 			return nil
 		}
@@ -40,9 +46,9 @@ func (v *View) describe(ctx context.Context, elements []browser.Element) ([]reco
 	})
 }
 
-func (v *View) describeBatch(ctx context.Context, b *batch) ([]recognition.Properties, error) {
+func (v *View) describeBatch(ctx context.Context, b *batch, asSurveyed bool) ([]recognition.Properties, error) {
 	var described []recognition.Properties
-	if err := v.call(ctx, b.frame, "describe", b.handles, &described); err != nil {
+	if err := v.call(ctx, b.frame, "describe", describeParams{b.handles, asSurveyed}, &described); err != nil {
 		return nil, err
 	}
 	if len(described) != len(b.handles) {
@@ -157,7 +163,7 @@ func (v *View) at(ctx context.Context, frame *browser.Frame, where point) (brows
 
 // owner returns a frame's element, which can have a handle only once its own document has an agent.
 func (v *View) owner(ctx context.Context, frame *browser.Frame) (browser.Element, error) {
-	if err := v.call(ctx, frame.Parent(), "describe", []int{}, nil); err != nil {
+	if err := v.call(ctx, frame.Parent(), "describe", describeParams{Handles: []int{}}, nil); err != nil {
 		return browser.Element{}, err
 	}
 	return frame.Owner(ctx)

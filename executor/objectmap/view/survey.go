@@ -38,7 +38,7 @@ func (v *View) Survey(ctx context.Context) (*Survey, error) {
 			return nil, fmt.Errorf("reading the page: %w", err)
 		}
 		return newSurvey(whole.sketches, whole.places, func(elements []browser.Element) ([]recognition.Properties, error) {
-			return v.describe(ctx, elements)
+			return v.describe(ctx, elements, true)
 		}), nil
 	}
 }
@@ -62,10 +62,7 @@ func (v *View) sketchFrames(ctx context.Context) (sheet, error) {
 	}
 	sheets, owners := make([]sheet, len(frames)), make([]browser.Element, len(frames))
 	err = inParallel(ctx, frames, func(ctx context.Context, i int, frame *browser.Frame) (err error) {
-		var packed packedSheet
-		if err = v.call(ctx, frame, "survey", nil, &packed); err == nil {
-			sheets[i], err = packed.unpack(frame)
-		}
+		sheets[i], err = v.sketchFrame(ctx, frame)
 		return err
 	})
 	if err != nil {

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"footlight/executor/objectmap/recognition"
 	"footlight/executor/objectmap/view"
 )
@@ -69,6 +71,32 @@ func TestSurveyHasWhatIsShown(t *testing.T) {
 	if _, err := l.Data(l.ctx, first); !errors.Is(err, view.ErrHidden) {
 		t.Errorf("the data of a removed element: %v", err)
 	}
+}
+
+func TestSurveysAreNeverStale(t *testing.T) {
+	l := open(t, `<style></style><p class=a>one<p class=b>two<div class=d><p>three<p>four</div><span id=late></span><p id=out>five`)
+	for _, change := range []string{
+		`document.querySelector("p").className = "c"`,
+		`document.body.append(document.querySelector(".b"))`,
+		`document.querySelector("div").prepend(document.querySelector(".c"))`,
+		// No observer hears of these two.
+		`document.styleSheets[0].insertRule("div { display: none }")`,
+		`late.attachShadow({mode: "open"}).innerHTML = "<button>six</button>"`,
+	} {
+		before := l.survey().Page.Sketches
+		l.evaluate(change, nil)
+		after := l.survey().Page.Sketches
+		fresh, err := view.New(l.tab, l.scripts.Get).Survey(l.ctx)
+		l.must(err)
+		l.equal("the sketches after "+change, after, fresh.Page.Sketches)
+		l.equal("whether they are as before", cmp.Equal(after, before), false)
+	}
+	out := l.element("out")
+	survey := l.survey()
+	l.evaluate(`out.textContent = "seven"`, nil)
+	described, err := survey.Page.Describe([]int{survey.IndexOf(out)})
+	l.must(err)
+	l.equal("a text that changed after the survey", described[0].Text, "seven")
 }
 
 func TestProperties(t *testing.T) {

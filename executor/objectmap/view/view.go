@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -21,16 +22,19 @@ type Proxy struct {
 	Source string
 }
 
-// A View reads one tab. It keeps nothing of the page, and is safe for concurrent use.
+// A View reads one tab. It is safe for concurrent use.
 type View struct {
 	tab     *browser.Tab
 	scripts func(name string) string
 	script  atomic.Pointer[browser.Script]
+
+	mu       sync.Mutex
+	editions map[*browser.Frame]edition
 }
 
 // New returns the view of a tab. scripts gives the bundles of package testpage.
 func New(tab *browser.Tab, scripts func(name string) string) *View {
-	v := &View{tab: tab, scripts: scripts}
+	v := &View{tab: tab, scripts: scripts, editions: map[*browser.Frame]edition{}}
 	v.SetProxies(nil)
 	return v
 }

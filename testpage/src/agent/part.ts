@@ -1,9 +1,12 @@
 import { type ControlProxy, proxyOf } from "./proxies";
 import { holdsValue, roleOf } from "./role";
-import { clip, collapse, textLimit, words } from "./text";
+import { Flow, words } from "./text";
 
 /** Marks Footlight's own elements, which are no part of the page. */
 export const ownAttribute = "data-footlight";
+
+// Some old libraries replace the global Node.
+const ELEMENT_NODE = 1, TEXT_NODE = 3, DOCUMENT_FRAGMENT_NODE = 11;
 
 const testIdAttributes = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 /** What these hold is not shown as it stands: it is a value, a fallback or code. */
@@ -11,7 +14,7 @@ const opaqueTags = words("textarea select iframe frame canvas video audio object
 const inlineTags = words("a abbr b bdi bdo cite code data del dfn em font i ins kbd mark q s samp slot small span strong sub sup time tspan u var wbr");
 const buttonTypes = new Map([["button", ""], ["submit", "Submit"], ["reset", "Reset"]]);
 
-/** One look at a document. It remembers what it reads, and so must not outlive the call that made it. */
+/** One look at a document. It remembers what it reads, and so must not outlive a change to the document. */
 export class Reading {
   private readonly parts = new Map<Element, Part>();
   private readonly labelled = new Map<Node, Map<Element | null, Element[]>>();
@@ -46,10 +49,11 @@ export type Presence = "shown" | "invisible" | "absent";
 export class Part {
   readonly tag: string;
   private readonly attributes: string[];
+  private knownParent: Part | undefined;
   private knownPresence: Presence | undefined;
   private knownContent: (Part | string)[] | undefined;
   private knownRole: string | undefined;
-  private knownText: string | undefined;
+  private knownFlow: Flow | undefined;
   private knownProxy: ControlProxy | null | undefined;
 
   constructor(readonly element: Element, readonly reading: Reading) {
@@ -97,9 +101,13 @@ export class Part {
   }
 
   get parent(): Part | undefined {
+    return (this.knownParent ??= this.readParent());
+  }
+
+  private readParent(): Part | undefined {
     const { assignedSlot, parentNode } = this.element;
-    const parent = assignedSlot ?? (parentNode?.nodeType === Node.DOCUMENT_FRAGMENT_NODE ? (parentNode as ShadowRoot).host : parentNode);
-    return parent?.nodeType === Node.ELEMENT_NODE ? this.reading.part(parent as Element) : undefined;
+    const parent = assignedSlot ?? (parentNode?.nodeType === DOCUMENT_FRAGMENT_NODE ? (parentNode as ShadowRoot).host : parentNode);
+    return parent?.nodeType === ELEMENT_NODE ? this.reading.part(parent as Element) : undefined;
   }
 
   get presence(): Presence {
@@ -126,18 +134,25 @@ export class Part {
     const content: (Part | string)[] = [];
     if (opaqueTags.has(this.tag)) return content;
     const assigned = this.tag === "slot" ? (this.element as HTMLSlotElement).assignedNodes() : undefined;
+    const holder = this.element.shadowRoot ?? this.element;
     if (assigned?.length) {
       for (const node of assigned) this.addNode(content, node);
+    } else if (holder.firstElementChild) {
+      for (let node = holder.firstChild; node; node = node.nextSibling) this.addNode(content, node);
     } else {
-      for (let node = (this.element.shadowRoot ?? this.element).firstChild; node; node = node.nextSibling) this.addNode(content, node);
+      const text = holder.textContent; // spares the browser an object for each text node
+      if (text) content.push(text);
     }
     return this.tag === "details" && !this.has("open") ? content.filter((child) => typeof child !== "string") : content;
   }
 
   private addNode(content: (Part | string)[], node: Node): void {
     const type = node.nodeType;
-    if (type === Node.ELEMENT_NODE) content.push(this.reading.part(node as Element));
-    else if (type === Node.TEXT_NODE) content.push((node as Text).data);
+    if (type === TEXT_NODE) content.push((node as Text).data);
+    if (type !== ELEMENT_NODE) return;
+    const child = this.reading.part(node as Element);
+    child.knownParent = this;
+    content.push(child);
   }
 
   /** The caption of an <input> that is a button. */
@@ -148,35 +163,35 @@ export class Part {
 
   /** The start of its visible text, without the value of any field. */
   get text(): string {
-    return clip(this.flowingText);
+    return this.flow.text;
   }
 
-  /** Its text as it joins that around it. Each element's is made of its children's, and ends once there is enough. */
-  get flowingText(): string {
-    return (this.knownText ??= this.readText());
-  }
-
-  private readText(): string {
-    if (this.presence === "absent") return this.tag === "br" ? " " : "";
-    if (this.tag === "input") return ` ${this.caption ?? ""} `;
-    if (holdsValue(this)) return " ";
-    const text = joinText(this, (child) => child.flowingText);
-    return inlineTags.has(this.tag) ? text : ` ${text} `;
+  get flow(): Flow {
+    return (this.knownFlow ??= flowOf(this, wholeFlow));
   }
 }
 
 const withVisibility = { visibilityProperty: true };
+const wholeFlow = (part: Part) => part.flow;
 
-/** Joins the start of an element's own visible text and of what its children give. */
-export function joinText(part: Part, textOf: (child: Part) => string): string {
-  let text = "";
-  for (const child of part.content) {
-    if (typeof child !== "string") text += textOf(child);
-    else if (part.presence === "shown") text += child;
-    if (text.length > 2 * textLimit) {
-      text = collapse(text);
-      if (text.length > textLimit + 1) return text.slice(0, textLimit + 2);
+/** Joins an element's own visible text with what its children give. It reads no more of them than it needs. */
+export function flowOf(part: Part, ofChild: (child: Part) => Flow): Flow {
+  const flow = new Flow();
+  if (part.presence === "absent") {
+    if (part.tag === "br") flow.addSpace();
+    return flow;
+  }
+  const isBlock = !inlineTags.has(part.tag);
+  if (isBlock) flow.addSpace();
+  if (part.tag === "input") {
+    if (part.presence === "shown") flow.addText(part.caption ?? "");
+  } else if (!holdsValue(part)) {
+    for (const child of part.content) {
+      if (typeof child !== "string") flow.add(ofChild(child));
+      else if (part.presence === "shown") flow.addText(child);
+      if (flow.isFull) break;
     }
   }
-  return text;
+  if (isBlock) flow.addSpace();
+  return flow;
 }

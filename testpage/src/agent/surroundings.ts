@@ -1,6 +1,6 @@
 import { nameOf } from "./name";
-import { joinText, type Part } from "./part";
-import { clip, words } from "./text";
+import { flowOf, type Part } from "./part";
+import { clip, Flow, words } from "./text";
 
 export interface Ancestor {
   role: string;
@@ -78,7 +78,7 @@ function gather(texts: string[], most: number, parent: Part, from: number, step:
   for (let i = from + step, passed = 0; texts.length < most && passed < reach; i += step) {
     const sibling = parent.content[i];
     if (sibling === undefined) return;
-    const text = clip(typeof sibling !== "string" ? sibling.flowingText : parent.presence === "shown" ? sibling : "", neighbourLimit);
+    const text = clip(typeof sibling !== "string" ? sibling.text : parent.presence === "shown" ? sibling : "", neighbourLimit);
     if (text) texts.push(text);
     else passed++;
   }
@@ -104,18 +104,17 @@ function styleOf(part: Part): string {
 
 function asAncestor(part: Part): Ancestor | undefined {
   const { role, proxy } = part;
-  if (itemRoles.has(role)) return { role, name: clip(joinText(part, withoutButtons)) || part.text || nameOf(part) };
+  if (itemRoles.has(role)) return { role, name: flowOf(part, withoutButtons).text || part.text || nameOf(part) };
   if (!groupRoles.has(role) && !proxy && !part.testId) return undefined;
   return { role: proxy?.name ?? role, name: nameOf(part) || clip(part.testId) || (headedRoles.has(role) ? headingOf(part, 3) : "") };
 }
 
 /** An item's buttons come and go with the pointer, and are the same in each item. */
-function withoutButtons(part: Part): string {
-  if (part.role === "button" && part.tag !== "summary") return " ";
-  const text = part.flowingText;
-  if (!/\S/.test(text) || part.content.every((child) => typeof child === "string")) return text;
-  const inner = joinText(part, withoutButtons);
-  return text.startsWith(" ") ? ` ${inner} ` : inner;
+function withoutButtons(part: Part): Flow {
+  if (part.role !== "button" || part.tag === "summary") return flowOf(part, withoutButtons);
+  const gap = new Flow();
+  gap.addSpace();
+  return gap;
 }
 
 /** Gives the text of a heading that comes first in an element. */

@@ -10,22 +10,18 @@ export interface Sheet {
 }
 
 /** Sketches the visible candidates, in document order, and tells of each shadow root on the way. */
-export function survey(reading: Reading, onShadowRoot: (root: ShadowRoot) => void): Sheet {
-  const kindNumbers = new Map<string, number>();
-  const sheet = { kinds: "", elements: "" };
+export function survey(reading: Reading, onShadowRoot: (root: ShadowRoot) => void, kindNumbers = new Map<string, number>()): Sheet {
+  let elements = "";
 
   const add = (part: Part, depth: number) => {
     const { tag, role, type, classes, text, link, id, hint, testId, field, custom } = sketchOf(part);
     const kind = `${tag}\t${role}\t${type}\t${classes}\n`;
     let number = kindNumbers.get(kind);
-    if (number === undefined) {
-      kindNumbers.set(kind, (number = kindNumbers.size));
-      sheet.kinds += kind;
-    }
+    if (number === undefined) kindNumbers.set(kind, (number = kindNumbers.size));
     const rest = link || id || hint || testId || field || custom
       ? `\t${link}\t${id}\t${hint}\t${testId}\t${field}\t${custom ? JSON.stringify(custom) : ""}`.trimEnd()
       : "";
-    sheet.elements += `${handleOf(part.element)}\t${depth}\t${number}\t${text}${rest}\n`;
+    elements += `${handleOf(part.element)}\t${depth}\t${number}\t${text}${rest}\n`;
   };
 
   const visit = (part: Part, depth: number, inWhole: boolean) => {
@@ -40,5 +36,5 @@ export function survey(reading: Reading, onShadowRoot: (root: ShadowRoot) => voi
   };
 
   if (document.documentElement) visit(reading.part(document.documentElement), 0, false);
-  return sheet;
+  return { kinds: [...kindNumbers.keys()].join(""), elements };
 }

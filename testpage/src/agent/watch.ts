@@ -27,9 +27,15 @@ export class Watch {
     this.observer.observe(root, everything);
   }
 
+  /** Whether the document is as it was at the last survey. */
+  get isAsSurveyed(): boolean {
+    this.catchUp();
+    return this.changes === this.surveyed;
+  }
+
   /** Resolves once there has been a change since the last survey. */
   changed(): Promise<void> | undefined {
-    if (this.changes !== this.surveyed) return undefined;
+    if (!this.isAsSurveyed) return undefined;
     if (!this.next) {
       let resolve = () => {};
       // eslint-disable-next-line @typescript-eslint/require-await -- an async function's promise is the browser's own, whatever replaced the global
