@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"footlight/discovery/stamp"
@@ -46,6 +47,7 @@ type Attempt struct {
 	progress time.Time
 	began    bool
 	excused  stopwatch
+	hide     atomic.Pointer[func(string) string]
 }
 
 type runningTest struct {
@@ -78,6 +80,7 @@ func (a *Attempt) Pause(id tree.ID) {
 
 // Finish records a test's result, or an error of any other node.
 func (a *Attempt) Finish(id tree.ID, result results.Result) {
+	result.Failures = a.concealedFailures(result.Failures)
 	if result = a.Baselines.Judge(id, a.services.overruled(id, result)); result.Outcome.Bad() {
 		result.Screenshot = a.screenshots[id]
 	}

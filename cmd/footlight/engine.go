@@ -15,6 +15,7 @@ import (
 	"footlight/executor"
 	"footlight/executor/baseline"
 	gotoolchain "footlight/executor/golang"
+	"footlight/executor/objectmap/playback"
 	scripttoolchain "footlight/executor/script"
 	"footlight/executor/tester"
 )
@@ -33,6 +34,7 @@ func newExecutor(options executor.Options) *executor.Executor {
 	}
 	options.Services = map[string]executor.Service{
 		baseline.Kind: baseline.Service{},
+		playback.Kind: playback.NewService(),
 		tester.Kind:   tester.NewService(),
 	}
 	return executor.New(options)

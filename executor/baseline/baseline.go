@@ -48,6 +48,7 @@ func (Service) Answer(_ context.Context, call executor.Call) (any, error) {
 	switch {
 	case r.Op == "check":
 		for _, c := range r.Checks {
+			c.Text = call.Attempt.Concealed(c.Text)
 			c.Locate = func(message string) results.Failure { return call.Locate(message, c.Stack) }
 			if inTest {
 				baselines.Check(call.Node.ID, c.Check)

@@ -1,8 +1,6 @@
 package regressor
 
 import (
-	"slices"
-
 	"footlight/discovery/tree"
 	"footlight/results"
 )
@@ -18,9 +16,7 @@ type Departure struct {
 func (p *Page) Departs(d Departure) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if !slices.ContainsFunc(p.departures[d.Test], func(earlier Departure) bool { return earlier.File == d.File && earlier.Entry == d.Entry }) {
-		p.departures[d.Test] = append(p.departures[d.Test], d)
-	}
+	p.departures[d.Test] = append(p.departures[d.Test], d)
 }
 
 func (p *Page) judgeDepartures(test tree.ID, result results.Result) results.Result {
