@@ -28,6 +28,7 @@ const (
 	commandWatch     = "footlight.watch"
 	commandAccept    = "footlight.accept"
 	commandReject    = "footlight.reject"
+	commandRecord    = "footlight.record"
 )
 
 type arguments []protocol.LSPAny
@@ -45,6 +46,7 @@ func (s *server) commands() map[string]func(arguments) error {
 		commandWatch:     s.toggleWatch,
 		commandAccept:    s.accept,
 		commandReject:    s.reject,
+		commandRecord:    s.record,
 	}
 }
 
@@ -145,13 +147,21 @@ func (s *server) runFile(args arguments) error {
 }
 
 func (s *server) launchIn(document string, choose func(path string) ([]tree.ID, error)) error {
-	parsed, err := uri.Parse(document)
-	if err != nil || !parsed.IsFile() {
-		return fmt.Errorf("%q is not the URI of a file", document)
+	parsed, err := parseFileURI(document)
+	if err != nil {
+		return err
 	}
 	path, _ := s.pathOf(parsed)
 	s.launch(func() ([]tree.ID, error) { return choose(path) }, nil)
 	return nil
+}
+
+func parseFileURI(document string) (uri.URI, error) {
+	parsed, err := uri.Parse(document)
+	if err != nil || !parsed.IsFile() {
+		return "", fmt.Errorf("%q is not the URI of a file", document)
+	}
+	return parsed, nil
 }
 
 func (s *server) runFailed(arguments) error {

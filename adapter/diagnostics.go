@@ -15,15 +15,15 @@ import (
 	"footlight/results"
 )
 
-// diagnostics shows the errors of each unit's last build on their lines, and the failures of tests.
+// diagnostics shows the errors of each unit's last build on their lines, the failures of tests, and unknown objects.
 // The tree calls it while locked, so it must not call the tree while it is locked itself.
 type diagnostics struct {
 	out *outbox
 
 	mu     sync.Mutex
 	broken map[tree.ID]brokenUnit
-	// failures are by path.
-	failures map[string][]problem
+	// failures and objects are by path.
+	failures, objects map[string][]problem
 }
 
 type brokenUnit struct {
@@ -91,18 +91,24 @@ func (d *diagnostics) dropDeleted() {
 	}
 }
 
-// setFailures replaces the failures of all files, and publishes those that differ.
-func (d *diagnostics) setFailures(failures map[string][]problem) {
+// setFailures replaces the failures of all files.
+func (d *diagnostics) setFailures(failures map[string][]problem) { d.replace(&d.failures, failures) }
+
+// setObjects replaces the problems with objects of all files.
+func (d *diagnostics) setObjects(objects map[string][]problem) { d.replace(&d.objects, objects) }
+
+// replace publishes the files whose problems of one kind differ.
+func (d *diagnostics) replace(kind *map[string][]problem, now map[string][]problem) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	before := d.failures
-	d.failures = failures
+	before := *kind
+	*kind = now
 	for path := range before {
-		if failures[path] == nil {
+		if now[path] == nil {
 			d.publish(path)
 		}
 	}
-	for path, problems := range failures {
+	for path, problems := range now {
 		if !slices.Equal(before[path], problems) {
 			d.publish(path)
 		}
@@ -131,7 +137,7 @@ func (d *diagnostics) set(id tree.ID, unit brokenUnit) {
 
 // publish sends a file's errors. Every unit that imports a broken file reports them, and they are shown once.
 func (d *diagnostics) publish(path string) {
-	problems := slices.Clone(d.failures[path])
+	problems := slices.Concat(d.failures[path], d.objects[path])
 	for _, unit := range d.broken {
 		for _, p := range unit.problems {
 			if p.Path == path {

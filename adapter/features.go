@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -52,9 +51,22 @@ func (s *server) codeLenses(ctx context.Context, params protocol.CodeLensParams)
 	return lenses, err
 }
 
-// codeActions are plain commands, which every editor can run without resolving them.
 func (s *server) codeActions(ctx context.Context, params protocol.CodeActionParams) (any, error) {
-	actions := []protocol.Command{}
+	fixes, fixErr := s.objectFixes(ctx, params)
+	commands, err := s.commandActions(ctx, params)
+	actions := []any{}
+	for _, fix := range fixes {
+		actions = append(actions, &fix)
+	}
+	for _, c := range commands {
+		actions = append(actions, &c)
+	}
+	return actions, errors.Join(fixErr, err)
+}
+
+// commandActions are plain commands, which every editor can run without resolving them.
+func (s *server) commandActions(ctx context.Context, params protocol.CodeActionParams) ([]protocol.Command, error) {
+	var actions []protocol.Command
 	// A command is of no kind, and an editor that asks for a kind may run what it gets at each save.
 	if len(params.Context.Only) > 0 || s.client.explorer {
 		return actions, nil
@@ -75,6 +87,9 @@ func (s *server) codeActions(ctx context.Context, params protocol.CodeActionPara
 	if len(here) > 0 {
 		actions = append(actions, command("Show in browser: "+oneLine(here[0].Name), commandShow, here[0].ids...))
 	}
+	if len(here) > 0 && here[0].Kind == tree.Test {
+		actions = append(actions, s.recordActions(params.TextDocument.URI, params.Range.Start)...)
+	}
 	if len(spots) > 0 && len(s.failedTests()) > 0 {
 		actions = append(actions, command[string]("Rerun the failed tests", commandRunFailed))
 	}
@@ -86,25 +101,26 @@ func (s *server) codeActions(ctx context.Context, params protocol.CodeActionPara
 
 func (s *server) inlayHints(ctx context.Context, params protocol.InlayHintParams) (any, error) {
 	spots, err := s.spotsOf(ctx, params.TextDocument.URI)
-	lines := strings.Split(s.painter.text(params.TextDocument.URI), "\n")
+	current, _ := s.buffers.get(params.TextDocument.URI)
+	lines := newLines(current.text)
 	hints := []protocol.InlayHint{}
 	for _, at := range spots {
 		end := toRange(at.Location).Start
 		if at.label() == "" || end.Line < params.Range.Start.Line || end.Line > params.Range.End.Line {
 			continue
 		}
-		if at.Line <= len(lines) {
-			end.Character = uint32(len(utf16.Encode([]rune(strings.TrimSuffix(lines[end.Line], "\r")))))
+		if at.Line <= len(lines.starts) {
+			end = lines.position(lines.end(int(end.Line)))
 		}
 		hints = append(hints, protocol.InlayHint{Position: end, Label: protocol.String(at.label()), PaddingLeft: new(true)})
 	}
 	return hints, err
 }
 
-func command[T ~string](title, name string, arguments ...T) protocol.Command {
+func command[T any](title, name string, arguments ...T) protocol.Command {
 	c := protocol.Command{Title: title, Command: name}
 	for _, argument := range arguments {
-		quoted, _ := json.Marshal(argument) // A string always has a spelling.
+		quoted, _ := json.Marshal(argument) // Strings and numbers always have a spelling.
 		c.Arguments = append(c.Arguments, quoted)
 	}
 	return c

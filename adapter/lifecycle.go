@@ -3,6 +3,7 @@ package adapter
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
@@ -63,12 +64,17 @@ func (s *server) initialize(ctx context.Context, params protocol.InitializeParam
 				Supported:           new(true),
 				ChangeNotifications: protocol.Boolean(true),
 			}},
-			Experimental: protocol.LSPAny(`{"footlight":{}}`),
+			CompletionProvider:     &protocol.CompletionOptions{TriggerCharacters: []string{`"`, "'", "`"}},
+			HoverProvider:          protocol.Boolean(true),
+			DefinitionProvider:     protocol.Boolean(true),
+			CodeActionProvider:     protocol.Boolean(true),
+			ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: []string{commandRecord}},
+			Experimental:           protocol.LSPAny(`{"footlight":{}}`),
 		},
 	}
 	if can := &result.Capabilities; !s.client.explorer {
 		can.CodeLensProvider = &protocol.CodeLensOptions{}
-		can.CodeActionProvider, can.InlayHintProvider = protocol.Boolean(true), protocol.Boolean(true)
+		can.InlayHintProvider = protocol.Boolean(true)
 		can.ExecuteCommandProvider.Commands = s.commandNames()
 	}
 	return result, nil
@@ -88,7 +94,10 @@ func member(value protocol.LSPAny, name string) json.RawMessage {
 func (s *server) follow() {
 	s.types.due = newSignal()
 	s.workspace.Tree().Observe(func(change tree.Change) {
-		s.types.treeChanged(change)
+		if slices.ContainsFunc(change.Upsert, func(node tree.Node) bool { return node.Unit != nil }) {
+			s.types.due.raise()
+			s.objectsDue.raise()
+		}
 		s.diagnostics.dropRemoved(change.Remove)
 		s.painter.due.raise()
 		if s.client.explorer {
@@ -100,6 +109,7 @@ func (s *server) follow() {
 	s.background("Restoring the last results", s.ready)
 	s.tasks.Start(s.afterRuns)
 	s.tasks.Start(s.keepTypes)
+	s.tasks.Start(s.checkObjects)
 	if !s.client.explorer {
 		s.tasks.Start(s.paint)
 	}

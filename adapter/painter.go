@@ -3,13 +3,9 @@ package adapter
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
-	"sync"
 	"time"
-
-	"go.lsp.dev/uri"
 
 	"footlight/discovery/tree"
 	"footlight/results"
@@ -24,16 +20,8 @@ const paintDelay = 20 * time.Millisecond
 // painter keeps an editor without an explorer up to date with the tree and the board.
 type painter struct {
 	due signal
-
-	mu        sync.Mutex
-	documents map[uri.URI]*document
-}
-
-// document is a file that the editor has open.
-type document struct {
-	text string
-	// marks are those last painted. Only the painter's goroutine uses them.
-	marks []mark
+	// painted has the last marks of each open file. Only the painter's goroutine uses it.
+	painted map[*buffer][]mark
 }
 
 type marksParams struct {
@@ -50,41 +38,6 @@ type mark struct {
 	Output   string  `json:"output,omitempty"`
 	// label is here so that a change of the hint is one of the mark.
 	label string
-}
-
-func newPainter() *painter {
-	return &painter{due: newSignal(), documents: map[uri.URI]*document{}}
-}
-
-func (p *painter) open(u uri.URI, text string) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.documents[u] == nil {
-		p.documents[u] = &document{}
-		p.due.raise()
-	}
-	p.documents[u].text = text
-}
-
-func (p *painter) close(u uri.URI) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	delete(p.documents, u)
-}
-
-func (p *painter) text(u uri.URI) string {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if d := p.documents[u]; d != nil {
-		return d.text
-	}
-	return ""
-}
-
-func (p *painter) opened() map[uri.URI]*document {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return maps.Clone(p.documents)
 }
 
 func (s *server) paint(ctx context.Context) {
@@ -109,17 +62,19 @@ func (s *server) paint(ctx context.Context) {
 
 // paintMarks reports whether those of any open file have changed.
 func (s *server) paintMarks() (changed bool) {
-	for u, d := range s.painter.opened() {
+	before := s.painter.painted
+	s.painter.painted = map[*buffer][]mark{}
+	for u, b := range s.buffers.all() {
 		path, _ := s.pathOf(u)
 		marks := []mark{}
 		for _, at := range s.spots(path) {
 			v, _ := s.board.last(at.ID)
 			marks = append(marks, mark{at.Line - 1, at.ID, at.Name, at.state(), at.outdated, v.output, at.label()})
 		}
-		if slices.Equal(marks, d.marks) {
+		if s.painter.painted[b] = marks; slices.Equal(marks, before[b]) {
 			continue
 		}
-		changed, d.marks = true, marks
+		changed = true
 		if s.client.signs {
 			s.out.notify(methodMarks, extension{marksParams{u.String(), marks}})
 		}

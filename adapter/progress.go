@@ -121,7 +121,7 @@ func (p *progress) report() protocol.WorkDoneProgressReport {
 // attend runs an order for a user who sees no events: with progress, and a summary at the end.
 func (s *server) attend(ctx context.Context, token string, plan func() (order, error)) {
 	p := &progress{moved: newSignal(), tests: map[tree.ID]bool{}, counts: results.Counts{}}
-	endProgress := s.beginProgress(token, p)
+	endProgress := s.beginProgress(token, meter{title: "Tests", counted: true, moved: p.moved, report: p.report})
 
 	var summary results.Summary
 	o, err := plan()
@@ -152,8 +152,17 @@ func (s *server) attend(ctx context.Context, token string, plan func() (order, e
 	}
 }
 
+// meter is work whose progress the editor shows.
+type meter struct {
+	title string
+	// counted is set if the reports have a percentage.
+	counted bool
+	moved   signal
+	report  func() protocol.WorkDoneProgressReport
+}
+
 // beginProgress returns what ends the progress, and waits until the editor has been told.
-func (s *server) beginProgress(token string, p *progress) (end func()) {
+func (s *server) beginProgress(token string, m meter) (end func()) {
 	if !s.client.progress {
 		return func() {}
 	}
@@ -161,7 +170,7 @@ func (s *server) beginProgress(token string, p *progress) (end func()) {
 	showing, shown := context.WithCancel(s.tasks.Context())
 	s.tasks.Start(func(ctx context.Context) {
 		defer shown()
-		s.showProgress(ctx, going, token, p)
+		s.showProgress(ctx, going, token, m)
 	})
 	return func() {
 		finish()
@@ -173,7 +182,7 @@ func (s *server) beginProgress(token string, p *progress) (end func()) {
 }
 
 // showProgress reports for as long as going lasts. The run does not wait for the editor to accept the token.
-func (s *server) showProgress(ctx, going context.Context, token string, p *progress) {
+func (s *server) showProgress(ctx, going context.Context, token string, m meter) {
 	create := &protocol.WorkDoneProgressCreateParams{Token: protocol.String(token)}
 	if s.call(ctx, protocol.MethodWindowWorkDoneProgressCreate, create) != nil {
 		return
@@ -182,7 +191,11 @@ func (s *server) showProgress(ctx, going context.Context, token string, p *progr
 		encoded, _ := json.Marshal(value) // These hold only strings and numbers.
 		s.out.notify(protocol.MethodProgress, &protocol.ProgressParams{Token: create.Token, Value: encoded})
 	}
-	send(protocol.WorkDoneProgressBegin{Kind: "begin", Title: "Tests", Cancellable: new(true), Percentage: new(uint32(0))})
-	p.moved.serve(going, progressDelay, func() { send(p.report()) })
-	send(protocol.WorkDoneProgressEnd{Kind: "end", Message: p.report().Message})
+	begin := protocol.WorkDoneProgressBegin{Kind: "begin", Title: m.title, Cancellable: new(true)}
+	if m.counted {
+		begin.Percentage = new(uint32(0))
+	}
+	send(begin)
+	m.moved.serve(going, progressDelay, func() { send(m.report()) })
+	send(protocol.WorkDoneProgressEnd{Kind: "end", Message: m.report().Message})
 }

@@ -21,7 +21,7 @@ func openScripts(t *testing.T, contents files) (*editor, string) {
 	return openScriptsAs(t, object{"experimental": object{"footlight": object{}}}, contents)
 }
 
-func openScriptsAs(t *testing.T, capabilities object, contents files) (*editor, string) {
+func openScriptsAs(t *testing.T, capabilities object, contents files, adjust ...func(*adapter.Options)) (*editor, string) {
 	needBrowser(t)
 	mocha, err := os.ReadFile("../node_modules/mocha/mocha.js")
 	if err != nil {
@@ -36,12 +36,12 @@ func openScriptsAs(t *testing.T, capabilities object, contents files) (*editor, 
 	})
 	t.Cleanup(func() { _ = engine.Close() })
 	params := object{"workspaceFolders": lspclient.Folders(dir), "capabilities": capabilities}
-	return start(t, params, func(o *adapter.Options) {
+	return start(t, params, append(adjust, func(o *adapter.Options) {
 		o.Executor, o.NewWorkspace = engine, func(o discovery.Options) *discovery.Workspace {
 			o.Finders = append(o.Finders, scriptfinder.NewFinder)
 			return discovery.New(o)
 		}
-	}), dir
+	})...), dir
 }
 
 func (e *editor) wantRun(when string, want counts, include ...string) {

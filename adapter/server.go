@@ -16,6 +16,7 @@ import (
 	"footlight/discovery"
 	"footlight/executor"
 	"footlight/executor/continuous"
+	"footlight/executor/objectmap/recorder"
 	"footlight/executor/task"
 	"footlight/results"
 )
@@ -27,6 +28,8 @@ type Options struct {
 	NewWorkspace func(discovery.Options) *discovery.Workspace
 	// Executor stays its caller's to close.
 	Executor *executor.Executor
+	// Record records a user in a browser window.
+	Record func(context.Context, *executor.Executor, recorder.Options) (recorder.Recording, error)
 }
 
 // ErrNoShutdown is how Serve ends when the protocol asks for exit status 1.
@@ -42,11 +45,14 @@ type server struct {
 	diagnostics *diagnostics
 	board       *board
 	archive     *archive
+	buffers     *buffers
 	painter     *painter
-	watches     watches
-	commanded   commanded
-	types       moduleTypes
-	tasks       *task.Group
+	// objectsDue has the names of objects checked again.
+	objectsDue signal
+	watches    watches
+	commanded  commanded
+	types      moduleTypes
+	tasks      *task.Group
 	// end makes Serve return.
 	end func(error)
 
@@ -57,7 +63,8 @@ type server struct {
 	client    client
 	workspace *discovery.Workspace
 	// trusted is set as soon as the user says so, while the workspace may take a while to catch up.
-	trusted atomic.Bool
+	trusted   atomic.Bool
+	recording atomic.Bool
 	// last is what footlight.runLast repeats.
 	last atomic.Pointer[executor.Request]
 }
@@ -68,7 +75,8 @@ func Serve(ctx context.Context, stream io.ReadWriteCloser, options Options) erro
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	ended := make(chan error, 1)
-	s := &server{Options: options, tasks: task.NewGroup(ctx), archive: newArchive(), painter: newPainter()}
+	s := &server{Options: options, tasks: task.NewGroup(ctx), archive: newArchive(), buffers: newBuffers()}
+	s.painter, s.objectsDue = &painter{due: newSignal()}, newSignal()
 	s.board = newBoard(s.painter.due.raise)
 	s.watches.loops, s.commanded.cancels = map[*continuous.Loop]bool{}, map[string]context.CancelFunc{}
 	s.end = func(err error) {
@@ -113,18 +121,22 @@ func (s *server) methodTable() map[string]method {
 		protocol.MethodTextDocumentCodeLens:         slow(request(s.codeLenses)),
 		protocol.MethodTextDocumentCodeAction:       slow(request(s.codeActions)),
 		protocol.MethodTextDocumentInlayHint:        slow(request(s.inlayHints)),
+		protocol.MethodTextDocumentCompletion:       slow(request(s.completion)),
+		protocol.MethodTextDocumentHover:            slow(request(s.hover)),
+		protocol.MethodTextDocumentDefinition:       slow(request(s.definition)),
 		protocol.MethodWorkspaceExecuteCommand:      request(s.executeCommand),
 		protocol.MethodWindowWorkDoneProgressCancel: notification(s.cancelProgress),
 
-		methodTesters:  slow(request(s.testers)),
-		methodTrust:    notification(s.trust),
-		methodDiscover: slow(request(s.discover)),
-		methodWarm:     notification(s.warm),
-		methodRun:      slow(request(s.run)),
-		methodWatch:    slow(request(s.watchRequest)),
-		methodChanges:  slow(request(s.changes)),
-		methodReview:   slow(request(s.review)),
-		methodHistory:  slow(request(s.history)),
+		methodTesters:      slow(request(s.testers)),
+		methodTrust:        notification(s.trust),
+		methodDiscover:     slow(request(s.discover)),
+		methodWarm:         notification(s.warm),
+		methodRun:          slow(request(s.run)),
+		methodWatch:        slow(request(s.watchRequest)),
+		methodChanges:      slow(request(s.changes)),
+		methodReview:       slow(request(s.review)),
+		methodHistory:      slow(request(s.history)),
+		methodRecordingURL: slow(request(s.recordingURL)),
 	}
 }
 

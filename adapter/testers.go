@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"footlight/discovery/bounded"
-	"footlight/discovery/tree"
 	"footlight/executor/tester"
 )
 
@@ -50,12 +49,6 @@ func (s *server) testers(ctx context.Context, _ none) (any, error) {
 		}
 	}
 	return extension{testersResult{validText(tester.Markdown(testers, note))}}, ctx.Err()
-}
-
-func (t *moduleTypes) treeChanged(change tree.Change) {
-	if slices.ContainsFunc(change.Upsert, func(node tree.Node) bool { return node.Unit != nil }) {
-		t.due.raise()
-	}
 }
 
 func (t *moduleTypes) saved(paths []string) {

@@ -96,6 +96,7 @@ func (s *server) saved(paths []string) {
 	}
 	s.diagnostics.dropDeleted()
 	s.types.saved(paths)
+	s.objectsDue.raise()
 	s.Executor.Changed(paths)
 	units := s.Executor.Affected(s.workspace.Tree(), paths)
 	// What an overtaking run leaves outdated is known at its end.

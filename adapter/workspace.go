@@ -58,7 +58,9 @@ func (s *server) trust(none) error {
 func (s *server) didOpen(params protocol.DidOpenTextDocumentParams) error {
 	if path, ok := filePath(params.TextDocument.URI); ok {
 		s.workspace.SetBuffer(path, []byte(params.TextDocument.Text))
-		s.painter.open(params.TextDocument.URI, params.TextDocument.Text)
+		s.buffers.set(params.TextDocument.URI, params.TextDocument.Text, params.TextDocument.Version)
+		s.painter.due.raise()
+		s.objectsDue.raise()
 	}
 	return nil
 }
@@ -71,17 +73,20 @@ func (s *server) didChange(params protocol.DidChangeTextDocumentParams) error {
 	whole, ok := params.ContentChanges[len(params.ContentChanges)-1].(*protocol.TextDocumentContentChangeWholeDocument)
 	if !ok {
 		s.workspace.CloseBuffer(path)
+		s.buffers.close(params.TextDocument.URI)
 		return errors.New("the server asks for whole documents and was sent a range; it follows the saved file instead")
 	}
 	s.workspace.SetBuffer(path, []byte(whole.Text))
-	s.painter.open(params.TextDocument.URI, whole.Text)
+	s.buffers.set(params.TextDocument.URI, whole.Text, params.TextDocument.Version)
+	s.objectsDue.raise()
 	return nil
 }
 
 func (s *server) didClose(params protocol.DidCloseTextDocumentParams) error {
 	if path, ok := filePath(params.TextDocument.URI); ok {
 		s.workspace.CloseBuffer(path)
-		s.painter.close(params.TextDocument.URI)
+		s.buffers.close(params.TextDocument.URI)
+		s.objectsDue.raise()
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 
@@ -26,12 +27,19 @@ type Client struct {
 	view View
 	// changed is closed and replaced at each change of the view.
 	changed chan struct{}
+	// answers has what Answer was given, by method.
+	answers sync.Map
 }
 
 // Connect starts reading the stream, until either side closes it.
 func Connect(ctx context.Context, stream io.ReadWriteCloser) *Client {
 	c := &Client{conn: jsonrpc2.NewConn(jsonrpc2.NewStream(stream)), view: newView(), changed: make(chan struct{})}
 	c.conn.Go(ctx, func(ctx context.Context, req *jsonrpc2.Request) (any, error) {
+		if answer, ok := c.answers.Load(req.Method()); ok {
+			params := slices.Clone(req.Params())
+			jsonrpc2.Async(ctx)
+			return answer.(func([]byte) any)(params), nil
+		}
 		if req.IsCall() {
 			// Like a real editor, it goes on reading while it replies: the server may be writing too.
 			defer jsonrpc2.Async(ctx)
@@ -43,6 +51,11 @@ func Connect(ctx context.Context, stream io.ReadWriteCloser) *Client {
 		return nil, c.view.receive(strings.Clone(req.Method()), req.Params())
 	})
 	return c
+}
+
+// Answer has a function give the result of the server's requests of one method, which is otherwise null.
+func (c *Client) Answer(method string, answer func(params []byte) any) {
+	c.answers.Store(method, answer)
 }
 
 // Call sends a request and waits for its reply. If ctx ends first, it stops waiting and cancels nothing.

@@ -8,6 +8,7 @@ import (
 
 	"footlight/adapter"
 	"footlight/executor"
+	"footlight/executor/objectmap/recorder"
 )
 
 func lspCommand() *cobra.Command {
@@ -19,7 +20,9 @@ func lspCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			engine := newExecutor(options)
 			defer closeExecutor(engine)
-			err := adapter.Serve(cmd.Context(), stdio(), adapter.Options{Version: version(), NewWorkspace: newWorkspace, Executor: engine})
+			err := adapter.Serve(cmd.Context(), stdio(), adapter.Options{
+				Version: version(), NewWorkspace: newWorkspace, Executor: engine, Record: recorder.Record,
+			})
 			if err != nil && cmd.Context().Err() == nil {
 				tell(err.Error())
 				return exitStatus(1) // The protocol's status for any end but an orderly one.
