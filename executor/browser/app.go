@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/page"
@@ -20,7 +21,14 @@ func (b *Browser) NewAppTab(ctx context.Context, options AppOptions) (*Tab, erro
 	if err != nil {
 		return nil, err
 	}
-	if _, err := t.Frames(ctx); err != nil {
+	// A full browser would save what a test downloads among the user's own files.
+	_, err = call(ctx, t.browser, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
+		Behavior: browser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: t.context,
+	})
+	if err == nil {
+		_, err = t.Frames(ctx)
+	}
+	if err != nil {
 		t.Close()
 		return nil, err
 	}

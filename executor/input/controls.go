@@ -26,7 +26,7 @@ func (u *User) Select(ctx context.Context, element browser.Element, options ...s
 	}
 	request := map[string]any{"names": append([]string{}, options...), "arrowsStep": runtime.GOOS != "darwin"}
 	if err := u.tab.Act(ctx, element.Frame, func() error {
-		if err := u.until(ctx, element.Frame, func() (string, error) {
+		if err := eachPaint(ctx, element.Frame, func() (string, error) {
 			plan.Lacking = ""
 			err := u.ask(ctx, element, "planChoice", request, &plan)
 			return plan.Lacking, err
@@ -63,7 +63,7 @@ func (u *User) Check(ctx context.Context, element browser.Element, checked bool)
 	if err := u.Click(ctx, element, ClickOptions{}); err != nil {
 		return err
 	}
-	return unlessGone(u.until(ctx, element.Frame, func() (string, error) {
+	return unlessGone(eachPaint(ctx, element.Frame, func() (string, error) {
 		if err := u.ask(ctx, element, "checkedState", nil, &state); err != nil || state.Checked == checked {
 			return "", err
 		}
@@ -88,7 +88,7 @@ func (u *User) Upload(ctx context.Context, element browser.Element, paths ...str
 		Handle   int
 		Disabled bool
 	}
-	if err := u.until(ctx, element.Frame, func() (string, error) {
+	if err := eachPaint(ctx, element.Frame, func() (string, error) {
 		found.Disabled = false
 		if err := u.ask(ctx, element, "fileInput", nil, &found); err != nil || !found.Disabled {
 			return "", err

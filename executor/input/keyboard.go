@@ -10,7 +10,7 @@ import (
 )
 
 // Type types text into the element key by key, after what it has unless it has the focus already.
-// A line break is the Enter key. With no element, the keys go to whatever has the focus.
+// A line break is the Enter key. With the zero Element, the keys go to whatever has the focus.
 func (u *User) Type(ctx context.Context, element browser.Element, text string) error {
 	return u.withFocus(ctx, element, needs{Enabled: true, Editable: true}, func() error {
 		for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {

@@ -95,6 +95,12 @@ func TestClicks(t *testing.T) {
 		r.expect(0, `p.matches(":hover")`, "false")
 		r.click(r.el("p"))
 		r.expect(0, "shifted", "false")
+		r.expect(0, "innerWidth", "800")
+		r.must(r.tab.SetViewport(r.ctx, 333, 222))
+		r.expect(0, "[innerWidth, innerHeight]", "333,222")
+		r.must(r.tab.ResetViewport(r.ctx))
+		r.must(r.tab.Reload(r.ctx))
+		r.expect(0, "innerWidth === 333", "false")
 	})
 }
 

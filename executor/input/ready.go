@@ -1,8 +1,11 @@
 package input
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+
+	"golang.org/x/sync/errgroup"
 
 	"footlight/executor/browser"
 )
@@ -106,7 +109,17 @@ func (u *User) carryUp(ctx context.Context, frame *browser.Frame, seen sight, n 
 func (u *User) ready(ctx context.Context, element browser.Element, n needs) (sight, error) {
 	var last sight
 	scrolls := 0
-	err := u.until(ctx, element.Frame, func() (string, error) {
+	pause := func() error {
+		if kind := last.Obstacle.Kind; !n.pointer || kind != "" && kind != unhovered {
+			return awaitPaint(ctx, element.Frame)
+		}
+		// The browser holds a move back until it next paints, so one paint serves both.
+		var both errgroup.Group
+		both.Go(func() error { return awaitPaint(ctx, element.Frame) })
+		both.Go(func() error { return u.moveTo(ctx, last.Point) })
+		return both.Wait()
+	}
+	err := retry(ctx, pause, func() (string, error) {
 		seen, err := u.look(ctx, element, n)
 		if kind := seen.Obstacle.Kind; err == nil && (kind == outside || kind == covered) {
 			if err := u.ask(ctx, element, "reveal", map[string]any{"attempt": scrolls, "position": n.Position}, nil); err != nil {
@@ -123,20 +136,18 @@ func (u *User) ready(ctx context.Context, element browser.Element, n needs) (sig
 			return "", nil
 		}
 		last = seen
-		if n.pointer && (seen.Obstacle.Kind == "" || seen.Obstacle.Kind == unhovered) {
-			err = u.moveTo(ctx, seen.Point)
-		}
-		if seen.Obstacle.Kind == "" {
-			return "keeps moving", err
-		}
-		return seen.Obstacle.Text, err
+		return cmp.Or(seen.Obstacle.Text, "keeps moving"), nil
 	})
 	return last, err
 }
 
-// until tries once for each paint, until nothing is lacking. What was last lacking follows the words "the element"
-// in the error of a wait that ends first.
-func (u *User) until(ctx context.Context, frame *browser.Frame, try func() (lacking string, err error)) error {
+// eachPaint is retry with a paint for its pause.
+func eachPaint(ctx context.Context, frame *browser.Frame, try func() (lacking string, err error)) error {
+	return retry(ctx, func() error { return awaitPaint(ctx, frame) }, try)
+}
+
+// retry tries until nothing is lacking. If the context ends first, the error says "the element" and what last was.
+func retry(ctx context.Context, pause func() error, try func() (lacking string, err error)) error {
 	reason := "is in a page that does not answer"
 	for {
 		lacking, err := try()
@@ -144,7 +155,7 @@ func (u *User) until(ctx context.Context, frame *browser.Frame, try func() (lack
 			return nil
 		}
 		if err == nil {
-			reason, err = lacking, awaitPaint(ctx, frame)
+			reason, err = lacking, pause()
 		}
 		if err != nil && ctx.Err() != nil {
 			return fmt.Errorf("the element %s: %w", reason, context.Cause(ctx))
