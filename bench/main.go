@@ -26,7 +26,7 @@ type row struct {
 }
 
 func allRows() []row {
-	return slices.Concat(goRows(), scriptRows(), scaleRows(), growthRows(), watchRows(), snapshotRows(), testerRows())
+	return slices.Concat(goRows(), scriptRows(), scaleRows(), growthRows(), watchRows(), snapshotRows(), testerRows(), findRows())
 }
 
 func main() {
