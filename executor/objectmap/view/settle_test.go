@@ -45,6 +45,7 @@ func TestSettle(t *testing.T) {
 	l.evaluate(`(clearInterval(ticking), void (window.fading = out.animate({opacity: 0}, 1e6)))`, nil)
 	l.wantRestless("animating")
 	l.evaluate(`(fading.finish(), void out.animate({opacity: 0}, {duration: 100, iterations: Infinity}))`, nil)
+	l.evaluate(`setInterval(() => out.className = "same")`, nil)
 	l.must(l.Settle(l.ctx))
 }
 

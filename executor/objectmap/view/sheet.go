@@ -49,15 +49,6 @@ func (f *fields) next() string {
 	return field
 }
 
-func eachLine(text string, read func(line fields) error) error {
-	for line := range strings.Lines(text) {
-		if err := read(fields(strings.TrimSuffix(line, "\n"))); err != nil {
-			return fmt.Errorf("the page sent the faulty sketch %q: %w", line, err)
-		}
-	}
-	return nil
-}
-
 func (p packedSheet) unpack(frame *browser.Frame) (sheet, error) {
 	var kinds []recognition.Properties
 	for line := range strings.Lines(p.Kinds) {
@@ -70,25 +61,31 @@ func (p packedSheet) unpack(frame *browser.Frame) (sheet, error) {
 	}
 	count := strings.Count(p.Elements, "\n")
 	s := sheet{sketches: make([]recognition.Properties, 0, count), places: make([]place, 0, count)}
-	err := eachLine(p.Elements, func(f fields) error {
-		handle, badHandle := strconv.Atoi(f.next())
-		depth, badDepth := strconv.Atoi(f.next())
-		kind, badKind := strconv.Atoi(f.next())
-		if err := errors.Join(badHandle, badDepth, badKind); err != nil {
-			return err
+	for line := range strings.Lines(p.Elements) {
+		if err := s.add(frame, fields(strings.TrimSuffix(line, "\n")), kinds); err != nil {
+			return sheet{}, fmt.Errorf("the page sent the faulty sketch %q: %w", line, err)
 		}
-		if kind < 0 || kind >= len(kinds) {
-			return errors.New("its kind is unknown")
-		}
-		s.places = append(s.places, place{browser.Element{Frame: frame, Handle: handle}, depth})
-		s.sketches = append(s.sketches, kinds[kind])
-		sketch := &s.sketches[len(s.sketches)-1]
-		sketch.Text, sketch.Link, sketch.ID, sketch.Hint = f.next(), f.next(), f.next(), f.next()
-		sketch.TestID, sketch.Field = f.next(), f.next()
-		if custom := f.next(); custom != "" {
-			return json.Unmarshal([]byte(custom), &sketch.Custom)
-		}
-		return nil
-	})
-	return s, err
+	}
+	return s, nil
+}
+
+func (s *sheet) add(frame *browser.Frame, f fields, kinds []recognition.Properties) error {
+	handle, badHandle := strconv.Atoi(f.next())
+	depth, badDepth := strconv.Atoi(f.next())
+	kind, badKind := strconv.Atoi(f.next())
+	if err := errors.Join(badHandle, badDepth, badKind); err != nil {
+		return err
+	}
+	if kind < 0 || kind >= len(kinds) {
+		return errors.New("its kind is unknown")
+	}
+	s.places = append(s.places, place{browser.Element{Frame: frame, Handle: handle}, depth})
+	s.sketches = append(s.sketches, kinds[kind])
+	sketch := &s.sketches[len(s.sketches)-1]
+	sketch.Text, sketch.Link, sketch.ID, sketch.Hint = f.next(), f.next(), f.next(), f.next()
+	sketch.TestID, sketch.Field = f.next(), f.next()
+	if custom := f.next(); custom != "" {
+		return json.Unmarshal([]byte(custom), &sketch.Custom)
+	}
+	return nil
 }

@@ -105,7 +105,7 @@ func TestProperties(t *testing.T) {
 		<p id=long>`+strings.Repeat("x", 99)+`😀</p>
 		<div class=card><div><h3>Tea</h3></div><div><b>5</b> <button id=tea>Add</button></div></div>
 		<div class="card sale"><div><h3>Jam</h3></div><div><b>3</b> <button id=jam>Add</button></div></div>`,
-		"/orders", `<form><h2>Edit</h2><input name=id><input name=children><table><tr><td>Tea<td>5<td>
+		"/orders", `<form><h2>Edit</h2><input name=id><input name=nodeType><input name=firstChild><input name=parentNode><table><tr><td>Tea<td>5<td>
 			<button id=delete name=drop class=" red  small" data-testid=del title="Remove it"
 				style="position: absolute; left: 10px; top: 900px; width: 30px; height: 20px"> Delete
 				now</button><tr><td>Jam</table><label>Count <input id=count></label></form>`)

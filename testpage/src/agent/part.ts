@@ -1,12 +1,10 @@
+import { DOCUMENT_FRAGMENT_NODE, ELEMENT_NODE, firstChild, localName, nextSibling, nodeType, parentNode, TEXT_NODE } from "./nodes";
 import { type ControlProxy, proxyOf } from "./proxies";
 import { holdsValue, roleOf } from "./role";
 import { Flow, words } from "./text";
 
 /** Marks Footlight's own elements, which are no part of the page. */
 export const ownAttribute = "data-footlight";
-
-// Some old libraries replace the global Node.
-const ELEMENT_NODE = 1, TEXT_NODE = 3, DOCUMENT_FRAGMENT_NODE = 11;
 
 const testIdAttributes = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 /** What these hold is not shown as it stands: it is a value, a fallback or code. */
@@ -42,10 +40,7 @@ export class Reading {
 /** An invisible element may have visible ones inside it. Nothing inside an absent one is shown. */
 export type Presence = "shown" | "invisible" | "absent";
 
-/**
- * An element in the flat tree: the one that is drawn, with shadow roots in place of their hosts' children.
- * Attributes are read as such, because a form's fields shadow its properties by their names.
- */
+/** An element in the flat tree: the one that is drawn, with shadow roots in place of their hosts' children. */
 export class Part {
   readonly tag: string;
   private readonly attributes: string[];
@@ -57,7 +52,7 @@ export class Part {
   private knownProxy: ControlProxy | null | undefined;
 
   constructor(readonly element: Element, readonly reading: Reading) {
-    this.tag = element.localName;
+    this.tag = localName.call(element);
     this.attributes = element.getAttributeNames();
   }
 
@@ -105,9 +100,9 @@ export class Part {
   }
 
   private readParent(): Part | undefined {
-    const { assignedSlot, parentNode } = this.element;
-    const parent = assignedSlot ?? (parentNode?.nodeType === DOCUMENT_FRAGMENT_NODE ? (parentNode as ShadowRoot).host : parentNode);
-    return parent?.nodeType === ELEMENT_NODE ? this.reading.part(parent as Element) : undefined;
+    let parent: Node | null | undefined = this.element.assignedSlot ?? parentNode.call(this.element);
+    if (parent && nodeType.call(parent) === DOCUMENT_FRAGMENT_NODE) parent = (parent as Partial<ShadowRoot>).host;
+    return parent && nodeType.call(parent) === ELEMENT_NODE ? this.reading.part(parent as Element) : undefined;
   }
 
   get presence(): Presence {
@@ -138,7 +133,7 @@ export class Part {
     if (assigned?.length) {
       for (const node of assigned) this.addNode(content, node);
     } else if (holder.firstElementChild) {
-      for (let node = holder.firstChild; node; node = node.nextSibling) this.addNode(content, node);
+      for (let node = firstChild.call(holder); node; node = nextSibling.call(node)) this.addNode(content, node);
     } else {
       const text = holder.textContent; // spares the browser an object for each text node
       if (text) content.push(text);
@@ -147,7 +142,7 @@ export class Part {
   }
 
   private addNode(content: (Part | string)[], node: Node): void {
-    const type = node.nodeType;
+    const type = nodeType.call(node);
     if (type === TEXT_NODE) content.push((node as Text).data);
     if (type !== ELEMENT_NODE) return;
     const child = this.reading.part(node as Element);

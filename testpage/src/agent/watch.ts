@@ -1,6 +1,6 @@
 import { ownAttribute } from "./part";
 
-const everything = { subtree: true, childList: true, attributes: true, characterData: true };
+const everything = { subtree: true, childList: true, attributeOldValue: true, characterData: true };
 
 /**
  * Tells whether the document has changed since it was last looked at. It stops observing at the first change, so that
@@ -12,7 +12,7 @@ export class Watch {
   private surveyed = -1;
   private roots: (Document | ShadowRoot)[] = [];
   private next: { promise: Promise<void>; resolve: () => void } | undefined;
-  private readonly observer = new MutationObserver(() => this.note());
+  private readonly observer = new MutationObserver((records) => this.note(records));
 
   /** Begins anew before a survey, which adds the shadow roots that it finds. */
   restart(): void {
@@ -38,7 +38,7 @@ export class Watch {
     if (!this.isAsSurveyed) return undefined;
     if (!this.next) {
       let resolve = () => {};
-      // eslint-disable-next-line @typescript-eslint/require-await -- an async function's promise is the browser's own, whatever replaced the global
+      // An async function's promise is the browser's own, whatever has replaced the global.
       const NativePromise = (async () => {})().constructor as PromiseConstructor;
       const promise = new NativePromise<void>((settle) => (resolve = settle));
       this.next = { promise, resolve };
@@ -66,16 +66,22 @@ export class Watch {
   }
 
   private catchUp(): void {
-    if (this.observer.takeRecords().length > 0) this.note();
+    this.note(this.observer.takeRecords());
   }
 
-  private note(): void {
+  private note(records: MutationRecord[]): void {
+    if (!records.some(isChange)) return;
     this.changes++;
     this.observer.disconnect();
     this.roots = [];
     this.next?.resolve();
     this.next = undefined;
   }
+}
+
+/** Some pages set an attribute to the value that it has, in every frame. */
+function isChange({ type, target, attributeNamespace, attributeName, oldValue }: MutationRecord): boolean {
+  return type !== "attributes" || (target as Element).getAttributeNS(attributeNamespace, attributeName!) !== oldValue;
 }
 
 /** An animation that is endless, or that scrolling drives, will never be over. */
