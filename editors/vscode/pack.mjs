@@ -25,7 +25,7 @@ await build({
   target: "node20",
   external: ["vscode"],
 });
-for (const file of ["package.json", "README.md", "../../LICENSE", "../../footlight.schema.json"]) {
+for (const file of ["package.json", "README.md", "../../LICENSE", "../../footlight.schema.json", "../../footlight.objects.schema.json"]) {
   await copyFile(path.join(here, file), path.join(stage, path.basename(file)));
 }
 await createVSIX({

@@ -11,7 +11,7 @@ return {
   root_markers = { '.git', 'go.work', 'footlight.json', 'go.mod', 'package.json' },
   workspace_required = true,
   capabilities = { experimental = { footlightSigns = true } },
-  commands = commands.saving_handlers(),
+  commands = commands.handlers(),
   handlers = {
     ['textDocument/inlayHint'] = hints.on_reply,
     -- Neovim 0.11's own handler would end each run's summary with a prompt for a key.

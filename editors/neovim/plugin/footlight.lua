@@ -47,4 +47,17 @@ vim.api.nvim_create_autocmd('BufWritePost', {
   end,
 })
 
+-- The server follows an object map as it is typed, and has no use for any other JSON.
+vim.api.nvim_create_autocmd('BufEnter', {
+  group = group,
+  pattern = 'footlight.objects.json',
+  callback = function(event)
+    for _, client in ipairs(vim.lsp.get_clients({ name = 'footlight' })) do
+      if vim.fs.relpath(client.root_dir, event.match) then
+        vim.lsp.buf_attach_client(event.buf, client.id)
+      end
+    end
+  end,
+})
+
 vim.lsp.enable('footlight')

@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import { Documents } from "./documents";
 import { offerProfiles } from "./profiles";
+import { recordAtCursor } from "./record";
 import { Review } from "./review";
 import { Runner } from "./run";
 import { openScreenshot } from "./screenshot";
@@ -31,6 +32,7 @@ export function activate(context: vscode.ExtensionContext): void {
     review.offer(),
     runner.onDidEnd(() => review.refresh()),
     vscode.commands.registerCommand("footlight.testers", () => showTesters(server, documents)),
+    vscode.commands.registerCommand("footlight.recordAtCursor", () => recordAtCursor(server, context.workspaceState)),
     vscode.commands.registerCommand("footlight.openScreenshot", openScreenshot),
     vscode.commands.registerCommand("footlight.restart", () => server.restart()),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.trust()),

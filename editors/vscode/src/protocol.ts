@@ -1,5 +1,5 @@
 // The messages that `footlight lsp` adds to the Language Server Protocol.
-import { NotificationType, RequestType, type Range } from "vscode-languageclient/node";
+import { NotificationType, RequestType, type Range, type TextDocumentPositionParams } from "vscode-languageclient/node";
 
 export interface Place {
   uri?: string;
@@ -114,6 +114,7 @@ export const historyRequest = new RequestType<object, { events?: RunEvent[] }, v
 export const changesRequest = new RequestType<object, { changes: Change[] }, void>("footlight/changes");
 export const reviewRequest = new RequestType<Decisions, ReviewReply, void>("footlight/review");
 export const testersRequest = new RequestType<object, { markdown: string }, void>("footlight/testers");
+export const recordingUrlRequest = new RequestType<TextDocumentPositionParams, { url: string }, void>("footlight/recordingUrl");
 export const attachRequest = new RequestType<Target & { run: string }, null, void>("footlight/attach");
 export const outdatedNotification = new NotificationType<{ ids: string[] }>("footlight/outdated");
 export const treeNotification = new NotificationType<TreeChange>("footlight/tree");

@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
-import { ErrorCodes, LanguageClient, ResponseError, State, type InitializeParams } from "vscode-languageclient/node";
+import { ErrorCodes, ExecuteCommandRequest, LanguageClient, ResponseError, State, type InitializeParams } from "vscode-languageclient/node";
 import * as protocol from "./protocol";
 
 const languages = ["go", "javascript", "javascriptreact", "typescript", "typescriptreact", "html", "rust", "c", "cpp"];
+const objectMaps = { scheme: "file", pattern: "**/footlight.objects.json" };
 
 /** Declares that this editor draws its own explorer, so the server sends no lenses or hints that would double it. */
 class ExplorerClient extends LanguageClient {
@@ -87,6 +88,18 @@ export class Server {
     return (await (await this.running()).sendRequest(protocol.testersRequest, {})).markdown;
   }
 
+  /** The page that the test at a position opens, or "". It fails where nothing can be recorded. */
+  async recordingUrl(uri: string, { line, character }: vscode.Position): Promise<string> {
+    const client = await this.running();
+    return (await client.sendRequest(protocol.recordingUrlRequest, { textDocument: { uri }, position: { line, character } })).url;
+  }
+
+  /** Resolves when the recording has been asked for, not when it ends. */
+  async record(uri: string, { line, character }: vscode.Position, url: string): Promise<void> {
+    const client = await this.running();
+    await client.sendRequest(ExecuteCommandRequest.type, { command: "footlight.record", arguments: [uri, line, character, url] });
+  }
+
   trust(): void {
     this.client?.sendNotification(protocol.trustNotification, {}).catch(this.logError);
   }
@@ -133,7 +146,7 @@ export class Server {
       "Footlight",
       { command: this.command(), args: ["lsp"] },
       {
-        documentSelector: languages.map((language) => ({ scheme: "file", language })),
+        documentSelector: [...languages.map((language) => ({ scheme: "file", language })), objectMaps],
         initializationOptions: () => ({ trusted: vscode.workspace.isTrusted }),
         outputChannel: this.log,
       },

@@ -10,7 +10,7 @@ const exec = promisify(execFile);
 const vsix = path.join(import.meta.dirname, "../../../dist/footlight.vsix");
 
 /** Starts code-server with its state in `home`. With `trust`, it asks before trusting a folder, as VS Code does. */
-export async function startCodeServer(home, { settings, trust }) {
+export async function startCodeServer(home, { settings, trust, screen }) {
   const prefix = process.env.CODE_SERVER_PREFIX;
   if (!prefix) throw new Error("CODE_SERVER_PREFIX is not set: run these tests with `make test-vscode`");
 
@@ -27,7 +27,7 @@ export async function startCodeServer(home, { settings, trust }) {
   ];
   // Footlight's history stays in `home`; Go's build cache is worth sharing.
   const GOCACHE = (await exec("go", ["env", "GOCACHE"])).stdout.trim();
-  const env = { ...process.env, EXTENSIONS_GALLERY: "{}", XDG_CACHE_HOME: path.join(home, "cache"), GOCACHE };
+  const env = { ...process.env, ...screen?.env, EXTENSIONS_GALLERY: "{}", XDG_CACHE_HOME: path.join(home, "cache"), GOCACHE };
   // A user's editor is not CI, where Footlight writes no baselines.
   delete env.CI;
   await exec(node, [...common, "--install-extension", vsix], { env });

@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { chromium } from "playwright-core";
 import { startCodeServer } from "./code-server.mjs";
+import { startScreen } from "./screen.mjs";
 
 const root = path.join(import.meta.dirname, "../../..");
 // Long enough for a first Go build with an empty cache.
@@ -30,11 +31,13 @@ const quietSettings = {
 /**
  * Opens VS Code on temporary copies of `folders`, which are relative to the repository. Call `close` when done.
  * With `trust`, the workspace starts in Restricted Mode. Each folder gets the repository's npm `packages`.
+ * With `screen`, the server can open windows.
  */
-export async function openEditor(folders, { settings = {}, trust = false, packages = [] } = {}) {
+export async function openEditor(folders, { settings = {}, trust = false, screen = false, packages = [] } = {}) {
   const editor = new Editor(await mkdtemp(path.join(tmpdir(), "footlight-vscode-")));
   try {
-    await editor.start(folders, packages, { settings: { ...quietSettings, ...settings }, trust });
+    if (screen) editor.screen = await startScreen();
+    await editor.start(folders, packages, { settings: { ...quietSettings, ...settings }, trust, screen: editor.screen });
   } catch (error) {
     await editor.close();
     throw error;
@@ -78,6 +81,7 @@ class Editor {
   async close() {
     await this.browser?.close();
     await this.server?.stop();
+    await this.screen?.stop();
     await rm(this.dir, { recursive: true, force: true, maxRetries: 5 });
   }
 

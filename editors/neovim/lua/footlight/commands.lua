@@ -49,6 +49,23 @@ local function run(client, command, arguments)
   end
 end
 
+--- Asks for the page, offering the one that the test opens, and records at the cursor.
+---@param client vim.lsp.Client
+local function record(client)
+  local at = vim.lsp.util.make_position_params(0, client.offset_encoding)
+  client:request('footlight/recordingUrl', at, function(err, result)
+    if err then
+      complain(err.message)
+      return
+    end
+    vim.ui.input({ prompt = 'Record at URL: ', default = result.url }, function(url)
+      if url and url ~= '' then
+        send(client, 'footlight.record', { at.textDocument.uri, at.position.line, at.position.character, url })
+      end
+    end)
+  end)
+end
+
 ---@param mark footlight.Mark
 local function open_output(mark)
   if not mark.output or mark.output == '' then
@@ -106,6 +123,7 @@ local actions = {
     send(client, 'footlight.cancel')
   end,
   output = on_mark(open_output),
+  record = record,
 }
 
 --- Returns the current buffer's server. For a buffer without one, such as a style sheet, it is the workspace's.
@@ -141,14 +159,18 @@ function M.perform(name)
   end
 end
 
---- Returns handlers that make lenses and code actions save first, as :Footlight does.
+--- Returns handlers that make lenses and code actions behave as :Footlight does.
 ---@return table<string, fun(command: lsp.Command, context: lsp.HandlerContext)>
-function M.saving_handlers()
+function M.handlers()
   local handlers = {}
   for _, name in ipairs({ 'run', 'runAt', 'runFile', 'runFailed', 'runLast', 'show', 'accept' }) do
     handlers['footlight.' .. name] = function(command, context)
       run(assert(vim.lsp.get_client_by_id(context.client_id)), command.command, command.arguments)
     end
+  end
+  -- The code action alone cannot ask for a URL.
+  handlers['footlight.record'] = function(_, context)
+    record(assert(vim.lsp.get_client_by_id(context.client_id)))
   end
   return handlers
 end

@@ -1,0 +1,3 @@
+it("buys", () => {
+  // the steps
+});
