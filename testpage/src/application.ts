@@ -1,5 +1,6 @@
-// Runs in every frame of an application that a test has opened, before the frame's own scripts.
-import { offer } from "./handles";
+// Runs in every frame of an application that a test has opened, before the frame's own scripts. In the test's own
+// page it comes later, finds no binding, and only offers its methods.
+import { elementOf, offer } from "./handles";
 import { captureConsole } from "./prelude/console";
 import { inspect } from "./prelude/inspect";
 
@@ -15,4 +16,8 @@ if (post) {
   addEventListener("unhandledrejection", (event) => post(`Uncaught (in promise) ${inspect(event.reason)}\n`));
 }
 
-offer("application", { url: () => location.href, title: () => document.title });
+offer("application", {
+  url: () => location.href,
+  title: () => document.title,
+  border: (handle: number) => ({ x: elementOf(handle)?.clientLeft ?? 0, y: elementOf(handle)?.clientTop ?? 0 }),
+});

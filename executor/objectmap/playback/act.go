@@ -100,6 +100,10 @@ func (c *call) position(ctx context.Context, given *input.Point, steps []step, e
 	if given != nil || at == nil {
 		return given, nil
 	}
+	var border input.Point
 	box, err := c.tab.user.Locate(ctx, element)
-	return &input.Point{X: at.X - box.X, Y: at.Y - box.Y}, err
+	if err == nil {
+		err = element.Frame.Call(ctx, c.script(), "border", element.Handle, &border)
+	}
+	return &input.Point{X: at.X - box.X - border.X, Y: at.Y - box.Y - border.Y}, err
 }

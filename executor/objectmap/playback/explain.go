@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -46,6 +47,15 @@ func (c *call) list(matches []recognition.Match, scored bool) string {
 		fmt.Fprintf(&lines, "\n  and %d more", more)
 	}
 	return lines.String()
+}
+
+// nearMisses leaves out those that have next to nothing in common with the object, unless none has more.
+func nearMisses(misses []recognition.Match) []recognition.Match {
+	const least = 0.05
+	if far := slices.IndexFunc(misses, func(miss recognition.Match) bool { return miss.Score < least }); far >= 0 {
+		return misses[:max(far, 1)]
+	}
+	return misses
 }
 
 // summary tells a reader which element is meant.

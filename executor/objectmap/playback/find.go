@@ -161,8 +161,8 @@ func (c *call) recognise(name string, survey *view.Survey) (sighting, error) {
 		seen.miss = fmt.Errorf("%q is ambiguous: these match about equally well%s", name, c.list(verdict.Matches, true))
 	case recognition.NotFound:
 		seen.miss = fmt.Errorf("%q was not found within %s", name, c.timeout)
-		if len(verdict.Matches) > 0 {
-			seen.miss = fmt.Errorf("%w. The nearest misses:%s", seen.miss, c.list(verdict.Matches, true))
+		if near := nearMisses(verdict.Matches); len(near) > 0 {
+			seen.miss = fmt.Errorf("%w. The nearest misses:%s", seen.miss, c.list(near, true))
 		}
 	}
 	return seen, err

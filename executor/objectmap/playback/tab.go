@@ -64,6 +64,10 @@ func (t *tab) close() {
 	t.Close()
 }
 
+func (c *call) script() browser.Script {
+	return browser.Script{Name: applicationScript, Source: c.from.Attempt.Page.Script(applicationScript)}
+}
+
 func (c *call) open(ctx context.Context) error {
 	address, err := c.address()
 	if err != nil {
@@ -75,7 +79,7 @@ func (c *call) open(ctx context.Context) error {
 	}
 	page := c.from.Attempt.Page
 	return c.travel(ctx, func(ctx context.Context) error {
-		opened, err := page.NewAppTab(ctx, browser.AppOptions{Binding: testpage.Binding, Prelude: page.Script(applicationScript)})
+		opened, err := page.NewAppTab(ctx, browser.AppOptions{Binding: testpage.Binding, Prelude: c.script().Source})
 		if err != nil {
 			return err
 		}
@@ -114,7 +118,6 @@ func (c *call) travel(ctx context.Context, navigate func(context.Context) error)
 
 // heading gives the "url" or the "title" of the settled page.
 func (c *call) heading(ctx context.Context) (string, error) {
-	page := c.from.Attempt.Page
 	ctx, cancel := c.limit(ctx)
 	defer cancel()
 	for {
@@ -124,10 +127,10 @@ func (c *call) heading(ctx context.Context) (string, error) {
 		var text string
 		frames, err := c.tab.Frames(ctx)
 		if err == nil {
-			err = frames[0].Call(ctx, browser.Script{Name: applicationScript, Source: page.Script(applicationScript)}, c.Op, nil, &text)
+			err = frames[0].Call(ctx, c.script(), c.Op, nil, &text)
 		}
 		if !errors.Is(err, browser.ErrGone) {
-			return strings.TrimPrefix(text, page.Origin()), err
+			return text, err
 		}
 	}
 }
