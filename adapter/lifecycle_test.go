@@ -90,7 +90,7 @@ func TestEndsWithTheEditorsProcess(t *testing.T) {
 
 func TestBadMessagesLeaveTheServerWorking(t *testing.T) {
 	e, _ := open(t, files{"a_test.go": goTests("func TestA(t *testing.T) {}")})
-	wantCode(t, e.Call(e.ctx, "textDocument/hover", object{}, nil), jsonrpc2.MethodNotFound)
+	wantCode(t, e.Call(e.ctx, "textDocument/rename", object{}, nil), jsonrpc2.MethodNotFound)
 	for _, params := range []any{
 		[]int{1},
 		object{"include": "TestA"},

@@ -173,7 +173,7 @@ func TestCodeActionsAndDiagnosticsAreEnough(t *testing.T) {
 	for _, action := range actions {
 		titles = append(titles, action.Title)
 	}
-	equal(t, titles, []string{"Run test: adds", "Run suite: cart", "Run the tests in this file", "Show in browser: adds"})
+	equal(t, titles, []string{"Run test: adds", "Run suite: cart", "Run the tests in this file", "Show in browser: adds", "Record at cursor"})
 	equal(t, e.summary(actions[0].Command, actions[0].Arguments...), "1 failed")
 	e.await("the failure", func(v *view) bool { return len(marks(v)) > 0 })
 	message := now(e, marks)[0]
