@@ -8,13 +8,16 @@ import (
 
 // Thresholds turn scores into endings.
 type Thresholds struct {
-	Certain float64 // the least score of a certain match
+	Certain float64 // the least score of a certain match, unless it has the object's test id or id
+	Context float64 // the least score of its surroundings alone, likewise
 	Likely  float64 // the least score of any match
 	Margin  float64 // the least lead over a rival
 }
 
 // DefaultThresholds are those of Find. docs/recognition.md says how they were chosen.
-func DefaultThresholds() Thresholds { return Thresholds{Certain: 0.6, Likely: 0.45, Margin: 0.06} }
+func DefaultThresholds() Thresholds {
+	return Thresholds{Certain: 0.55, Context: 0.3, Likely: 0.45, Margin: 0.06}
+}
 
 // Find looks for an object in a page. The weights are the map's.
 func Find(object Object, weights Weights, page Page) (Verdict, error) {
@@ -52,6 +55,11 @@ func newSearch(object Object, weights Weights) *search {
 type candidate struct {
 	Match
 	standing standing
+	anchors  []string // the object's identifiers that it alone has
+}
+
+func (c *candidate) named() bool {
+	return slices.Contains(c.anchors, "testId") || slices.Contains(c.anchors, "id")
 }
 
 // rank scores elements, and puts the best first.
@@ -73,23 +81,31 @@ func (s *search) rank(elements []Match) []candidate {
 	}
 	ranked := make([]candidate, len(elements))
 	for i, element := range elements {
-		c := candidate{element, s.stand(&element.Properties, anchors[i])}
-		c.Score = s.score(&element.Properties, anchors[i])
+		c := candidate{element, s.stand(&element.Properties, anchors[i]), anchors[i]}
+		c.Score = s.score(s.properties, &c)
 		if c.standing == other {
 			c.Score /= 2
 		}
 		ranked[i] = c
+	}
+	// Where the element with the object's test id or id agrees with it, one that merely looks like it is not it.
+	if slices.ContainsFunc(ranked, func(c candidate) bool { return c.named() && c.standing == identical }) {
+		for i, c := range ranked {
+			if !c.named() {
+				ranked[i].standing = min(c.standing, unproven)
+			}
+		}
 	}
 	slices.SortFunc(ranked, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.Score, a.Score), a.Index-b.Index) })
 	return ranked
 }
 
 // score is the weighted mean of the similarities. A property that neither side has counts for nothing.
-func (s *search) score(now *Properties, anchors []string) float64 {
+func (s *search) score(properties []property, c *candidate) float64 {
 	var sum, total float64
-	textIsData := s.textIsData(anchors)
-	for _, p := range s.properties {
-		e := p.compare(&s.object.Properties, now)
+	textIsData := s.textIsData(c.anchors)
+	for _, p := range properties {
+		e := p.compare(&s.object.Properties, &c.Properties)
 		if p.name == "text" && textIsData {
 			e.part *= e.similarity
 		}
@@ -136,7 +152,7 @@ func (s *search) decide(ranked []candidate, t Thresholds) Verdict {
 	if best.Score < t.Likely {
 		return Verdict{NotFound, controls(ranked), InDoubt}
 	}
-	sure := best.standing == identical && best.Score >= t.Certain && s.object.Twin.Of == 0
+	sure := s.sure(&best, t)
 	presence := InDoubt
 	if sure {
 		presence = Present
@@ -162,6 +178,20 @@ func (s *search) decide(ranked []candidate, t Thresholds) Verdict {
 		return Verdict{Certain, []Match{best.Match}, presence}
 	}
 	return Verdict{Changed, []Match{best.Match}, presence}
+}
+
+// sure asks for more than the same words, which a copy of a link in the footer has too.
+func (s *search) sure(c *candidate, t Thresholds) bool {
+	if c.standing != identical || s.object.Twin.Of > 0 {
+		return false
+	}
+	if c.named() {
+		return true
+	}
+	surroundings := slices.DeleteFunc(slices.Clone(s.properties), func(p property) bool {
+		return !slices.Contains([]string{"neighbours", "box", "path", "ancestors"}, p.name) || p.compare(&s.object.Properties, &s.object.Properties).part == 0
+	})
+	return c.Score >= t.Certain && (len(surroundings) == 0 || s.score(surroundings, c) >= t.Context)
 }
 
 // decideAmongTwins goes by order only while there are as many twins as there were.

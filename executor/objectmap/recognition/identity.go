@@ -60,7 +60,10 @@ func rowWords(p *Properties) (row []string, inRow bool) {
 	for _, a := range p.Ancestors {
 		if isItem(a.Role) {
 			inRow = true
-			if row = words(strings.Replace(a.Name, p.Text, "", 1)); len(row) > 0 {
+			if row = words(a.Name); p.Role != "button" { // an item's name leaves out its buttons
+				row = without(row, words(p.Text))
+			}
+			if len(row) > 0 {
 				break
 			}
 		}
@@ -116,7 +119,8 @@ func (s *search) stand(now *Properties, anchors []string) standing {
 			return other
 		}
 	}
-	return min(s.standByKind(now), s.standByWords(now, anchors), s.standByRow(now, anchors), s.standByIdentifiers(now, anchors))
+	return min(s.standByKind(now), s.standByWords(now, anchors), s.standByRow(now, anchors),
+		s.standByDialog(now, anchors), s.standByIdentifiers(now, anchors))
 }
 
 func (s *search) standByKind(now *Properties) standing {
@@ -127,7 +131,7 @@ func (s *search) standByKind(now *Properties) standing {
 		return identical
 	case a != b && max(a, b) > pressable:
 		return unproven
-	case old.Role != "" && old.Role != now.Role, (old.Type == "password") != (now.Type == "password") && old.Type != "":
+	case a != b, old.Role != "" && old.Role != now.Role, (old.Type == "password") != (now.Type == "password") && old.Type != "":
 		return altered
 	}
 	return identical
@@ -150,8 +154,10 @@ func (s *search) standByWords(now *Properties, anchors []string) standing {
 		return identical
 	case anchored && kindOf(old) == entry && a == old.Hint && (b == now.Hint):
 		return identical // a placeholder is an example, and no name
-	case anchored, reworded(a, b) && !isItem(old.Role):
+	case anchored, reworded(a, b) && !isItem(old.Role) && !s.renamed(now) && !s.leadsElsewhere(now):
 		return altered
+	case b == "" && s.inOwnRow(now):
+		return min(altered, s.standByLooks(now))
 	case s.weights["hint"] > 0 && old.Hint != "" && old.Hint == now.Hint && kindOf(old) == entry && (old.Label == "" || now.Label == ""):
 		return altered
 	case s.weights["text"] > 0 && old.Text != "" && old.Text == now.Text && (a == old.Text || b == now.Text):
@@ -169,12 +175,12 @@ func (s *search) standByLooks(now *Properties) standing {
 	}
 	kept := common(a, b)
 	switch {
-	case moved(old, now):
+	case s.exact(now):
+		return identical
+	case moved(old, now), s.weights["link"] > 0 && compareLinks(old, now).similarity == 1 && old.Tag == now.Tag && s.caption(now) == "":
 		return altered
 	case kept < min(len(a), len(b)), kindOf(old) != kindOf(now), kept == 0 && s.caption(now) != "" && !s.inOwnRow(now):
 		return unproven
-	case s.exact(now):
-		return identical
 	case s.weights["id"] > 0 && old.ID != now.ID && old.ID != "" && !generated(old.ID),
 		s.weights["link"] > 0 && target(old.Link) != target(now.Link),
 		len(a) != len(b), s.caption(now) != "":
@@ -231,9 +237,44 @@ func (s *search) standByIdentifiers(now *Properties, anchors []string) standing 
 			return other
 		}
 		return altered
-	case s.weights["testId"] == 0 || old.TestID == "" || old.TestID == now.TestID:
+	case s.weights["testId"] > 0 && old.TestID != "" && old.TestID != now.TestID:
+		if now.TestID == "" || len(anchors) > 0 || s.inOwnRow(now) {
+			return altered
+		}
+		return other
+	case len(anchors) == 0 && s.renamed(now):
+		return altered
+	}
+	return identical
+}
+
+// renamed is true of an element with another id or field name than the object's.
+func (s *search) renamed(now *Properties) bool {
+	old := &s.object.Properties
+	return s.weights["id"] > 0 && old.ID != "" && now.ID != "" && old.ID != now.ID && !generated(old.ID) ||
+		s.weights["field"] > 0 && old.Field != "" && now.Field != "" && old.Field != now.Field && !generated(old.Field)
+}
+
+func (s *search) leadsElsewhere(now *Properties) bool {
+	link := compareLinks(&s.object.Properties, now)
+	return s.weights["link"] > 0 && link.part == 1 && link.similarity < 0.25
+}
+
+// standByDialog keeps the OK button of one question from answering another.
+func (s *search) standByDialog(now *Properties, anchors []string) standing {
+	dialog := func(p *Properties) string {
+		for _, a := range p.Ancestors {
+			if a.Role == "dialog" || a.Role == "alertdialog" {
+				return a.Name
+			}
+		}
+		return ""
+	}
+	a, b := dialog(&s.object.Properties), dialog(now)
+	switch {
+	case s.weights["ancestors"] == 0 || len(anchors) > 0 || a == "" || sameText(a, b):
 		return identical
-	case now.TestID == "" || len(anchors) > 0 || s.inOwnRow(now):
+	case b == "" || reworded(a, b):
 		return altered
 	}
 	return other
@@ -274,7 +315,7 @@ func differ(name string, a, b *Properties) bool {
 	case "custom":
 		return !maps.Equal(a.Custom, b.Custom)
 	case "classes":
-		return len(without(stableClasses(a), b.Classes)) > 0
+		return len(without(stableClasses(a), b.Classes))+len(without(stableClasses(b), a.Classes)) > 0
 	case "neighbours":
 		return !sameText(a.Neighbours, b.Neighbours)
 	case "ancestors":

@@ -31,6 +31,7 @@ func Learn(index int, page Page) (Object, error) {
 		return Object{}, errors.New("the element is hidden, or has left the page")
 	}
 	object := Object{Properties: others[at].Properties}
+	object.Twin = twinOf(object, index, others)
 	own := &object.Properties
 	others = slices.Delete(others, at, at+1)
 
@@ -41,7 +42,7 @@ func Learn(index int, page Page) (Object, error) {
 	}
 	others = slices.DeleteFunc(others, func(m Match) bool { return oneControl(own, &m.Properties) })
 	object.learnUnlike(others)
-	object.learnApart(index, others)
+	object.learnApart(others)
 	return object, nil
 }
 
@@ -78,7 +79,7 @@ func (o *Object) learnUnlike(others []Match) {
 }
 
 // learnApart takes the most lasting properties that tell the object from its look-alikes.
-func (o *Object) learnApart(index int, others []Match) {
+func (o *Object) learnApart(others []Match) {
 	own, s := &o.Properties, newSearch(*o, nil)
 	lookalikes := slices.DeleteFunc(others, func(m Match) bool {
 		now := &m.Properties
@@ -108,20 +109,17 @@ func (o *Object) learnApart(index int, others []Match) {
 	try("link", target(own.Link) != "")
 	try("ancestors", true)
 	try("neighbours", true)
-	try("testId", own.TestID != "")
-	try("field", own.Field != "")
-	try("classes", true)
+	for _, name := range []string{"testId", "field", "link", "classes"} {
+		try(name, true)
+	}
+}
 
-	twin := Twin{Nth: 1, Of: 1}
-	for _, m := range lookalikes {
-		if s.exact(&m.Properties) {
-			twin.Of++
-			if m.Index < index {
-				twin.Nth++
-			}
-		}
+// twinOf counts as a find does.
+func twinOf(object Object, index int, elements []Match) Twin {
+	s := newSearch(object, nil)
+	twins := slices.DeleteFunc(slices.Clone(elements), func(m Match) bool { return !s.exact(&m.Properties) })
+	if !slices.ContainsFunc(twins, func(m Match) bool { return m.Index != index && !oneControl(&object.Properties, &m.Properties) }) {
+		return Twin{}
 	}
-	if twin.Of > 1 {
-		o.Twin = twin
-	}
+	return Twin{Nth: 1 + slices.IndexFunc(twins, func(m Match) bool { return m.Index == index }), Of: len(twins)}
 }

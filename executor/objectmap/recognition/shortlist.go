@@ -10,6 +10,8 @@ import (
 const (
 	// shortlisted is how many visible elements are described and scored, at the least.
 	shortlisted = 40
+	// rare is how many elements at most have a value that is rare.
+	rare = 8
 	// rowSpan is how many sketches after a row's own are taken to be in it.
 	rowSpan = 40
 )
@@ -66,7 +68,7 @@ func (s *search) order(sketches []Properties) (order []int, inRow []bool) {
 	rowEnd := 0
 	for i := range sketches {
 		now := &sketches[i]
-		if len(s.row) > 0 && now.Text != "" && slices.ContainsFunc(old.Ancestors, func(a Ancestor) bool { return a.Name == now.Text && isItem(a.Role) }) {
+		if len(s.row) > 0 && s.opensRow(now) {
 			rowEnd = i + rowSpan
 		}
 		order[i], inRow[i] = i, i < rowEnd
@@ -84,17 +86,53 @@ func (s *search) order(sketches []Properties) (order []int, inRow []bool) {
 		default:
 			p += w["text"] * text.overlap(now.Text)
 		}
-		// A page of look-alikes must not crowd out the one element with the object's test id, id or class.
-		if same(old.TestID, now.TestID)+same(old.ID, now.ID) > 0 || len(old.Classes) > 0 && slices.Equal(old.Classes, now.Classes) {
-			p += w["text"]
-		}
 		if inRow[i] {
 			p += w["ancestors"]
 		}
 		promise[i] = p
 	}
+	// Elements with similar words must not crowd out the few that have a rare value of the object's.
+	for _, i := range s.withRareValue(sketches) {
+		promise[i] += w["text"] + w["hint"]
+	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(promise[b], promise[a]), a-b) })
 	return order, inRow
+}
+
+func (s *search) withRareValue(sketches []Properties) []int {
+	old := &s.object.Properties
+	var has []func(*Properties) bool
+	for _, p := range s.properties {
+		if p.sketched && p.text(old) != "" {
+			has = append(has, func(now *Properties) bool { return p.text(now) == p.text(old) })
+		}
+	}
+	for _, name := range append(stableClasses(old), old.ID) {
+		has = append(has, func(now *Properties) bool {
+			return name != "" && (now.ID == name || slices.Contains(now.Classes, name))
+		})
+	}
+	var all []int
+	for _, holds := range has {
+		var holders []int
+		for i := 0; i < len(sketches) && len(holders) <= rare; i++ {
+			if holds(&sketches[i]) {
+				holders = append(holders, i)
+			}
+		}
+		if len(holders) <= rare {
+			all = append(all, holders...)
+		}
+	}
+	return all
+}
+
+// opensRow is true of a sketch whose text is that of the object's row, perhaps with its buttons after it.
+func (s *search) opensRow(sketch *Properties) bool {
+	return slices.ContainsFunc(s.object.Ancestors, func(a Ancestor) bool {
+		rest, ok := strings.CutPrefix(sketch.Text, a.Name)
+		return ok && a.Name != "" && isItem(a.Role) && (rest == "" || !unicode.IsDigit(rune(rest[0])))
+	})
 }
 
 // A vocabulary has hashes of words, so that thousands of texts can be held against it with no allocation.

@@ -27,8 +27,8 @@ const (
 	lostPart, gainedPart = 0.5, 0.2
 	// generatedPart is for an id or class that may differ with each build.
 	generatedPart = 0.3
-	// reach is the distance, in pixels, at which the similarity of two places has fallen to 1/e.
-	reach = 200
+	// The similarity of two places falls with the logarithm of their distance, from about near to far pixels.
+	near, far = 50, 4000
 )
 
 func allProperties() []property {
@@ -46,7 +46,7 @@ func allProperties() []property {
 		{name: "link", weight: 2, sketched: true, text: func(p *Properties) string { return p.Link }, compare: compareLinks},
 		{name: "classes", weight: 1, value: func(p *Properties) any { return p.Classes }, compare: compareClasses},
 		textual("neighbours", 1.5, false, func(p *Properties) string { return p.Neighbours }, textSimilarity),
-		{name: "box", weight: 2, value: func(p *Properties) any { return p.Box }, compare: compareBoxes},
+		{name: "box", weight: 3, value: func(p *Properties) any { return p.Box }, compare: compareBoxes},
 		textual("path", 1, false, func(p *Properties) string { return p.Path }, pathSimilarity),
 		{name: "ancestors", weight: 1.5, value: func(p *Properties) any { return p.Ancestors }, compare: compareAncestors},
 		{name: "custom", weight: 6, value: func(p *Properties) any { return p.Custom }, compare: compareCustom},
@@ -170,9 +170,15 @@ func compareBoxes(old, now *Properties) evidence {
 		return evidence{}
 	}
 	ratio := func(x, y int) float64 { return float64(min(x, y)+1) / float64(max(x, y, 0)+1) }
-	place := math.Exp(-math.Hypot(float64(a.X-b.X), float64(a.Y-b.Y)) / reach)
-	return evidence{(2*place + ratio(a.Width, b.Width)*ratio(a.Height, b.Height)) / 3, 1}
+	place := max(0, 1-math.Log1p(math.Hypot(float64(a.X-b.X), float64(a.Y-b.Y))/near)/math.Log1p(far/near))
+	if offPage(b) && !offPage(a) {
+		return evidence{0, 1}
+	}
+	return evidence{(3*place + ratio(a.Width, b.Width)*ratio(a.Height, b.Height)) / 4, 1}
 }
+
+// offPage is true of a box that no scrolling brings into view.
+func offPage(b Box) bool { return b.X+b.Width < 0 || b.Y+b.Height < 0 }
 
 // pathSimilarity gives half for the tags, and half for their places among their siblings.
 func pathSimilarity(a, b string) float64 {
