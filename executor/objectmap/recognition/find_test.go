@@ -189,7 +189,7 @@ func TestShortlist(t *testing.T) {
 		t.Errorf("among cards: %+v", got)
 	}
 
-	status := el{Tag: "p", Role: "status", Text: "Order 3 is sent"}
+	status := el{Tag: "p", Role: "status", Text: "Order 3 is sent", Box: Box{600, 0, 100, 20}}
 	object = learn(t, []el{status}, 0)
 	status.Text = "Done"
 	if got := find(t, object, nil, append(rows(span("sent"), numbered(100)...), status)); got.Ending != Certain {
