@@ -90,6 +90,7 @@ func TestEndings(t *testing.T) {
 		{"class turned id", []el{field("", todo, ".new-todo")}, 0, []el{field("", todo, "#new-todo")}, Certain, 0},
 		{"field gains a name", []el{field("", todo, ".new-todo")}, 0, []el{field("New Todo Input", todo, ".new-todo")}, Changed, 0},
 		{"toggle gains a name", rows(tick, "milk", "eggs"), 5, rows(checkbox("Toggle", ".toggle", ".ng-valid"), "milk", "eggs"), Changed, 5},
+		{"name moves to a button beside it", []el{{Tag: "button", Role: "button", Text: "POST/pets Add a pet", Name: "post /pets", Hint: "post /pets"}}, 0, []el{button("POST /pets Add a pet"), {Tag: "button", Role: "button", Name: "post /pets", Hint: "post /pets", Classes: []string{"arrow"}, Box: Box{700, 0, 20, 20}}}, Changed, 0},
 		{"route in another notation", []el{link("Active", "#/active")}, 0, []el{link("All", "#!/"), link("Active", "#!/active", ".selected")}, Certain, 1},
 		{"caption gains a count", []el{button("Clear completed", "#clear-completed")}, 0, []el{button("Clear completed (1)", ".clear-completed")}, Certain, 0},
 	} {

@@ -77,7 +77,7 @@ func (s *search) order(sketches []Properties) (order []int, inRow []bool) {
 			w["hint"]*says.overlap(now.Hint) + w["link"]*link.overlap(now.Link) +
 			w["id"]*names.overlap(now.ID) + w["classes"]*names.overlap(now.Classes...)
 		switch {
-		case old.Text == now.Text && old.Text == "":
+		case old.Text == "" && now.Text == "":
 			p += w["text"] / 4
 		case old.Text == now.Text:
 			p += w["text"]

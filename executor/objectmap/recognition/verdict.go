@@ -4,6 +4,7 @@ package recognition
 type Object struct {
 	Properties
 	// Apart names the properties that set it apart from its look-alikes. A match must still have them.
+	// "row" stands for the text of its row.
 	Apart []string `json:"apart,omitempty"`
 	// Shared names the identifiers that other elements had too, and that therefore do not identify it.
 	Shared []string `json:"shared,omitempty"`
