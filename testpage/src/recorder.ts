@@ -58,7 +58,7 @@ function point(element: Element | undefined): void {
   toolbar.highlight(element);
   clearTimeout(asking);
   asking = setTimeout(() => {
-    if (element?.isConnected) post({ kind: "point", handle: handleOf(element), still: takeStill([element]) });
+    if (element?.isConnected) post({ kind: "point", handle: handleOf(element), still: takeStill([element.localName]) });
   }, delay);
 }
 
@@ -123,6 +123,11 @@ listen("DOMContentLoaded", () => {
   if (isTop) toolbar.raise();
   post({ kind: "ready" });
 });
+for (const type of ["DOMContentLoaded", "resize"] as const) {
+  listen(type, () => {
+    if (isTop) post({ kind: "size", width: innerWidth, height: innerHeight });
+  });
+}
 
 watchReveals();
 watchPointer(listen);
@@ -130,7 +135,7 @@ watchTyping(listen);
 if (isTop) watchNavigation();
 
 offer("recorder", {
-  still: (tags: string[]) => takeStill([], tags),
+  still: (tags: string[]) => takeStill(tags),
   flush: () => undefined,
   name({ handle, name }: { handle: number; name: string }) {
     if (pointed && elementOf(handle) === pointed) toolbar.highlight(pointed, name);

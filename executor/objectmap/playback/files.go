@@ -3,7 +3,6 @@ package playback
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -97,17 +96,8 @@ func (c *call) file(name, index string) (path, address string, err error) {
 
 // address gives the URL that the call's text stands for.
 func (c *call) address() (string, error) {
-	parsed, err := url.Parse(c.Text)
-	switch {
-	case err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https"):
-		return c.Text, nil
-	case err == nil && parsed.Scheme != "" && !filepath.IsAbs(c.Text):
-		return "", fmt.Errorf("%q cannot be opened: give a URL that begins with http:// or https://, or the path of a page in the project", c.Text)
-	}
-	name, rest := c.Text, ""
-	if at := strings.IndexAny(name, "?#"); at >= 0 {
-		name, rest = name[:at], name[at:]
-	}
-	_, address, err := c.file(name, "index.html")
-	return address + rest, err
+	return objectmap.Address(c.Text, func(path string) (string, error) {
+		_, address, err := c.file(path, "index.html")
+		return address, err
+	})
 }

@@ -5,29 +5,24 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"footlight/executor"
+	"footlight/executor/objectmap"
 )
 
 // addressOf returns the URL of what ui.open would open.
 func addressOf(given, projectDir string, window *executor.Window) (string, error) {
-	if parsed, err := url.Parse(given); err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https") {
-		return given, nil
-	}
-	path, rest := given, ""
-	if at := strings.IndexAny(given, "?#"); at >= 0 {
-		path, rest = given[:at], given[at:]
-	}
-	file := filepath.Join(projectDir, filepath.FromSlash(path))
-	if info, err := os.Stat(file); err == nil && info.IsDir() {
-		file = filepath.Join(file, "index.html")
-	}
-	served, ok := window.PathOf(file)
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || !ok {
-		return "", fmt.Errorf("%s is neither a URL, which begins with http:// or https://, nor a page that the project in %s serves", given, projectDir)
-	}
-	return window.Origin + served + rest, nil
+	return objectmap.Address(given, func(path string) (string, error) {
+		file := filepath.Join(projectDir, filepath.FromSlash(path))
+		if info, err := os.Stat(file); err == nil && info.IsDir() {
+			file = filepath.Join(file, "index.html")
+		}
+		served, ok := window.PathOf(file)
+		if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || !ok {
+			return "", fmt.Errorf("%s is neither a URL, which begins with http:// or https://, nor a page that the project in %s serves", given, projectDir)
+		}
+		return window.Origin + served, nil
+	})
 }
 
 // withoutLogin takes the user name and password out of a URL.

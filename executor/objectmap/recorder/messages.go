@@ -14,7 +14,6 @@ type message struct {
 
 	// Of "act" and "point".
 	Handle, Target int
-	Hovers         []int
 	Still          *view.Still
 	Method, Secret string
 	Texts          []string
@@ -22,7 +21,10 @@ type message struct {
 
 	arrival
 	toolbar
+	size
 }
+
+type size struct{ Width, Height int }
 
 // toolbar is what all documents show alike.
 type toolbar struct {

@@ -29,8 +29,11 @@ func nameFor(o recognition.Object) string {
 	if noun == "" && (identifier == "" || !strings.ContainsFunc(o.Text, unicode.IsDigit)) || noun == "button" || noun == "link" || noun == "item" {
 		said = cmp.Or(said, phrase(o.Text))
 	}
+	if noun == "heading" {
+		said = cmp.Or(phrase(o.Text), said)
+	}
 	row := ""
-	if isControl && (said == "" || len(o.Apart) > 0) {
+	if isControl && (said == "" || noun == "button" || len(o.Apart) > 0) {
 		row = rowOf(o)
 	}
 	var words []string

@@ -62,11 +62,15 @@ func Record(ctx context.Context, engine *executor.Executor, options Options) (re
 	if err := s.run(ctx, address, options.OnStart); err != nil {
 		return Recording{}, err
 	}
-	recording = Recording{URL: withoutLogin(options.URL), Steps: s.steps.list}
+	recording = Recording{URL: withoutLogin(options.URL), Steps: s.steps.list, viewport: s.viewport}
 	if recording.URL != options.URL {
 		s.notify("the address's user name and password are left out of the test")
 	}
-	if variables := s.secrets.variables; len(variables) > 0 {
+	var variables []string
+	for _, name := range s.secrets.variables {
+		variables = append(variables, objectmap.SecretVariable(name))
+	}
+	if len(variables) > 0 {
 		s.notify("to replay it, set these environment variables to the secrets that you typed: " + strings.Join(variables, ", "))
 	}
 	if recording.Added, err = s.catalog.save(options.MapPath, s.steps.objects()); err != nil {
@@ -81,7 +85,7 @@ func newSession(window *executor.Window, stored *objectmap.Map, options Options)
 			tab: window.Tab, script: browser.Script{Name: scriptName, Source: window.Script},
 			stills: map[*browser.Frame]view.FrameStill{},
 		},
-		catalog: newCatalog(stored), steps: steps{onStep: options.OnStep}, secrets: secrets{of: map[*object]string{}},
+		catalog: newCatalog(stored), steps: steps{onStep: options.OnStep}, secrets: newSecrets(),
 		origin: window.Origin, notify: options.Notify, last: map[*browser.Frame]*object{},
 	}
 	if s.notify == nil {

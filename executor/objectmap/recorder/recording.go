@@ -18,6 +18,8 @@ type Recording struct {
 	// URL is as ui.open takes it.
 	URL   string
 	Steps []Step
+	// viewport is the size of the page when the first step was taken. Another might lay it out otherwise.
+	viewport size
 	// Added are the names of the objects that are new in the map.
 	Added []string
 }
@@ -62,7 +64,11 @@ func (r Recording) Imports() []string {
 // Statements returns the lines of an async function, each indented and ended. They declare a constant named page.
 func (r Recording) Statements(indent, page string) string {
 	var code strings.Builder
-	fmt.Fprintf(&code, "%sconst %s = await ui.open(%s);\n", indent, page, quote(r.URL))
+	opened := quote(r.URL)
+	if r.viewport.Width > 0 && r.viewport.Height > 0 {
+		opened += fmt.Sprintf(", { viewport: { width: %d, height: %d } }", r.viewport.Width, r.viewport.Height)
+	}
+	fmt.Fprintf(&code, "%sconst %s = await ui.open(%s);\n", indent, page, opened)
 	for _, step := range r.Steps {
 		code.WriteString(indent + step.statement(page) + "\n")
 	}

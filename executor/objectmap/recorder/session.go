@@ -3,7 +3,6 @@ package recorder
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,12 +13,13 @@ import (
 
 // session is one recording, from the messages of its tab.
 type session struct {
-	frames  frames
-	catalog *catalog
-	steps   steps
-	secrets secrets
-	history history
-	toolbar toolbar
+	frames   frames
+	catalog  *catalog
+	steps    steps
+	secrets  secrets
+	history  history
+	toolbar  toolbar
+	viewport size
 	// origin is that of the project's own pages, which is another at each run.
 	origin string
 	notify func(string)
@@ -52,7 +52,9 @@ func (s *session) handle(ctx context.Context, frame *browser.Frame, m message) {
 			s.notify(fmt.Sprintf("a %s was not recorded: %v", m.Method, err))
 		}
 	case "point":
-		s.name(ctx, browser.Element{Frame: frame, Handle: m.Handle}, *m.Still)
+		if m.Still != nil {
+			s.name(ctx, browser.Element{Frame: frame, Handle: m.Handle}, *m.Still)
+		}
 	case "retract":
 		s.steps.retractClick()
 	case "leave":
@@ -61,6 +63,10 @@ func (s *session) handle(ctx context.Context, frame *browser.Frame, m message) {
 		s.arrive(m.arrival)
 	case "ready":
 		s.show(ctx, frame)
+	case "size":
+		if len(s.steps.list) == 0 {
+			s.viewport = m.size
+		}
 	case "move":
 		s.toolbar.Place = m.Place
 	case "verify":
@@ -94,13 +100,13 @@ func (s *session) act(ctx context.Context, frame *browser.Frame, m message) erro
 			return err
 		}
 		s.last[frame] = step.object
-	} else if m.Handle != 0 {
+	} else if m.Handle != 0 || m.Method != press {
 		if step.object = s.last[frame]; step.object == nil {
 			return errUnseen
 		}
 	}
 	if m.Secret != "" {
-		step.args = []string{"ui.secret(" + quote(s.secrets.variable(step.object, m.Secret)) + ")"}
+		step.args = []string{"ui.secret(" + quote(s.secrets.variable(m.Secret, step.object, browser.Element{Frame: frame, Handle: m.Handle})) + ")"}
 	}
 	if m.Method == upload {
 		s.notify("a page is not told where a file is: put " + strings.Join(step.args, ", ") + " beside the test, or correct the path")
@@ -109,19 +115,14 @@ func (s *session) act(ctx context.Context, frame *browser.Frame, m message) erro
 	return nil
 }
 
-// identify gives a step its objects, and adds the hovers that have to come before it.
+// identify gives a step its objects.
 func (s *session) identify(ctx context.Context, frame *browser.Frame, m message, step *Step) error {
 	survey, err := s.frames.survey(ctx, browser.Element{Frame: frame, Handle: m.Handle}, *m.Still, true)
 	if err != nil {
 		return err
 	}
-	keep := func(handle int) (*object, error) { return s.keep(survey, browser.Element{Frame: frame, Handle: handle}) }
-	for _, handle := range m.Hovers {
-		if hovered, err := keep(handle); err == nil {
-			s.steps.add(Step{method: hover, object: hovered}, false)
-		} else if !errors.Is(err, errUnseen) {
-			return err
-		}
+	keep := func(handle int) (*object, error) {
+		return s.keep(survey, browser.Element{Frame: frame, Handle: handle})
 	}
 	if step.object, err = keep(m.Handle); err == nil && m.Target != 0 {
 		step.other, err = keep(m.Target)

@@ -3,6 +3,8 @@ package recorder
 import (
 	"cmp"
 	"slices"
+
+	"footlight/executor/browser"
 )
 
 // The methods that the recorder treats apart.
@@ -12,6 +14,7 @@ const (
 	hover       = "hover"
 	typeKeys    = "type"
 	fill        = "fill"
+	press       = "press"
 	choose      = "select"
 	upload      = "upload"
 	verify      = "data"
@@ -87,13 +90,21 @@ func (s *steps) objects() []*object {
 // secrets gives each field that takes a secret an environment variable, since two may take different ones.
 type secrets struct {
 	variables []string
-	of        map[*object]string
+	// A field is known by its object, or by its element, which is another object once its password is shown.
+	ofObject  map[*object]string
+	ofElement map[browser.Element]string
 }
 
-func (s *secrets) variable(field *object, kind string) string {
-	name := cmp.Or(s.of[field], numbered(kind, "_", func(name string) bool { return slices.Contains(s.variables, name) }))
-	if s.of[field] == "" {
-		s.of[field], s.variables = name, append(s.variables, name)
+func newSecrets() secrets {
+	return secrets{ofObject: map[*object]string{}, ofElement: map[browser.Element]string{}}
+}
+
+func (s *secrets) variable(kind string, field *object, element browser.Element) string {
+	name := cmp.Or(s.ofObject[field], s.ofElement[element])
+	if name == "" {
+		name = numbered(kind, "_", func(name string) bool { return slices.Contains(s.variables, name) })
+		s.variables = append(s.variables, name)
 	}
+	s.ofObject[field], s.ofElement[element] = name, name
 	return name
 }

@@ -17,7 +17,8 @@ export class Reading {
   private readonly parts = new Map<Element, Part>();
   private readonly labelled = new Map<Node, Map<Element | null, Element[]>>();
 
-  constructor(readonly proxies: readonly ControlProxy[]) {}
+  /** The elements that `omits` picks are read as if they were not shown. */
+  constructor(readonly proxies: readonly ControlProxy[], readonly omits?: (element: Element) => boolean) {}
 
   part(element: Element): Part {
     let part = this.parts.get(element);
@@ -110,7 +111,7 @@ export class Part {
   }
 
   private readPresence(): Presence {
-    if (this.has(ownAttribute)) return "absent";
+    if (this.has(ownAttribute) || this.reading.omits?.(this.element)) return "absent";
     if (this.element.checkVisibility(withVisibility)) return "shown";
     // Pages hide a file input behind a button of their own, and it still takes files.
     if (this.type === "file") return this.parent?.presence ?? "absent";

@@ -10,7 +10,7 @@ export interface Point {
 
 /** What is done to an element: a method of the footlight module's objects, with what it takes. */
 export interface Deed {
-  method: "click" | "doubleClick" | "rightClick" | "type" | "fill" | "press" | "select" | "check" | "uncheck" | "dragTo" | "upload" | "data";
+  method: "hover" | "click" | "doubleClick" | "rightClick" | "type" | "fill" | "press" | "select" | "check" | "uncheck" | "dragTo" | "upload" | "data";
   texts?: string[];
   /** The kind of secret that was typed, in place of its text. */
   secret?: string;
@@ -20,10 +20,11 @@ export interface Deed {
 
 type Message =
   // With no still, the element is that of the last step. With no handle, it is the page.
-  | ({ kind: "act"; handle?: number; still?: Still; hovers?: number[] } & Deed)
+  | ({ kind: "act"; handle?: number; still?: Still } & Deed)
   | { kind: "point"; handle: number; still: Still }
   | { kind: "arrive"; how: string; entry: string; url: string; referred: boolean }
   | { kind: "verify"; verifying: boolean }
+  | { kind: "size"; width: number; height: number }
   | { kind: "move"; place: Place }
   | { kind: "ready" | "leave" | "retract" | "stop" };
 

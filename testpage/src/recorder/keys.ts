@@ -9,6 +9,10 @@ const editingChords = new Set("acvxyz");
 const browserChords = /^((Control|Meta)\+(Shift\+)?[lnqrtw]|Alt\+(ArrowLeft|ArrowRight|d|F4))$/i;
 const steppedTypes = new Set(["number", "range", "date", "time", "datetime-local", "month", "week"]);
 
+export function isCharacter(key: string): boolean {
+  return !/^[A-Z][A-Za-z\d]+$/.test(key);
+}
+
 export function modifiersOf(event: KeyboardEvent | MouseEvent): string[] {
   return modifierKeys.filter((key) => event.getModifierState(key));
 }
@@ -17,18 +21,17 @@ export function modifiersOf(event: KeyboardEvent | MouseEvent): string[] {
 export function pressOf(event: KeyboardEvent, field: Element | undefined, secret: boolean): string | undefined {
   const { key } = event;
   if (notKeys.has(key) || event.isComposing) return undefined;
-  const isCharacter = !/^[A-Z][A-Za-z\d]+$/.test(key);
   const isChord = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
   if (secret && !["Enter", "Tab", "Escape"].includes(key)) return undefined;
-  if (field && edits(field, key, isCharacter, isChord)) return undefined;
-  const modifiers = modifiersOf(event).filter((modifier) => modifier !== "Shift" || !isCharacter || isChord);
+  if (field && edits(field, key, isChord)) return undefined;
+  const modifiers = modifiersOf(event).filter((modifier) => modifier !== "Shift" || !isCharacter(key) || isChord);
   const press = [...modifiers, key === " " ? "Space" : key].join("+");
   return browserChords.test(press) ? undefined : press;
 }
 
-function edits(field: Element, key: string, isCharacter: boolean, isChord: boolean): boolean {
+function edits(field: Element, key: string, isChord: boolean): boolean {
   if (field instanceof HTMLSelectElement) return key !== "Tab" && !isChord;
-  if (isCharacter) return !isChord || editingChords.has(key.toLowerCase());
+  if (isCharacter(key)) return !isChord || editingChords.has(key.toLowerCase());
   // In a line of text these go through suggestions.
   if (verticalKeys.has(key)) return !(field instanceof HTMLInputElement) || steppedTypes.has(field.type);
   return editingKeys.has(key);

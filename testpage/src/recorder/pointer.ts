@@ -12,11 +12,13 @@ import { isTextField } from "./typing";
 const dragDistance = 8;
 // These are recorded by the value that they take, and a click on one opens a part of the browser.
 const valueControls = "select, option, input:is([type=file], [type=range], [type=color])";
+const plainControls = "a, button, input, summary, textarea";
 
 interface Press {
   subject: Subject;
   event: PointerEvent;
   box: DOMRect;
+  options: NonNullable<Deed["options"]>;
   wasChecked: boolean;
   isNativeDrag?: boolean;
 }
@@ -42,23 +44,29 @@ function down(event: PointerEvent): void {
   if (!target || target === document.documentElement || isOnScrollbar(target, event)) return;
   const element = controlOf(target);
   if (![0, 2].includes(event.button) || element.matches(`${valueControls}, :disabled`)) return;
-  press = { subject: subjectOf(element), event, box: element.getBoundingClientRect(), wasChecked: element.matches(":checked") };
+  const box = element.getBoundingClientRect();
+  press = { subject: subjectOf(element), event, box, options: optionsOf(element, box, event), wasChecked: element.matches(":checked") };
   // The browser's own menu takes the release.
   if (event.button === 2) click("rightClick");
 }
 
-function optionsOf({ subject, event, box }: Press): Deed["options"] {
+/** A click is played back at the centre. That will not do on a drawing, or where something else lies, as on a backdrop. */
+function needsPosition(element: Element, box: DOMRect): boolean {
+  if (element.matches("canvas, img[ismap], [role=slider]")) return true;
+  const [central] = elementsAt(box.x + box.width / 2, box.y + box.height / 2);
+  return !element.matches(plainControls) && (!central || controlOf(central) !== element);
+}
+
+function optionsOf(element: Element, box: DOMRect, event: MouseEvent): Press["options"] {
   const modifiers = modifiersOf(event);
-  const hasNoParts = subject.element.matches("canvas, body, img[ismap], [role=slider]");
-  return { ...(hasNoParts && { position: within(box, event) }), ...(modifiers.length > 0 && { modifiers }) };
+  return { ...(needsPosition(element, box) && { position: within(box, event) }), ...(modifiers.length > 0 && { modifiers }) };
 }
 
 function click(method: "click" | "rightClick"): void {
   if (!press) return;
-  const { subject, wasChecked } = press;
-  const options = optionsOf(press);
+  const { subject, options, wasChecked } = press;
   press = undefined;
-  if (method === "click" && isToggle(subject.element) && !options?.modifiers) {
+  if (method === "click" && isToggle(subject.element) && !options.modifiers) {
     record(subject, { method: wasChecked && subject.element.type === "checkbox" ? "uncheck" : "check" });
   } else {
     record(subject, { method, options });
@@ -70,16 +78,17 @@ function up(event: MouseEvent): void {
   const { subject, box, event: start, isNativeDrag } = press;
   const { element, still } = subject;
   const under = elementsAt(event.clientX, event.clientY).map(mappable);
-  const slipped = under[0] === element && element.matches("a, button, input, summary") && element.getBoundingClientRect().x === box.x && element.getBoundingClientRect().y === box.y;
-  if (Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) < dragDistance || (slipped && !isNativeDrag)) {
+  const now = element.getBoundingClientRect();
+  const stayed = now.x === box.x && now.y === box.y;
+  const slipped = under[0] === element && stayed && element.matches(plainControls) && !isNativeDrag;
+  if (Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) < dragDistance || slipped) {
     click("click");
     return;
   }
   press = undefined;
-  const selected = !isNativeDrag && under[0] !== undefined && getSelection()?.type === "Range" && getComputedStyle(element).userSelect !== "none";
-  if (isTextField(element) || (selected && getSelection()?.containsNode(element, true))) return;
-  const now = element.getBoundingClientRect();
-  const stayed = now.x === box.x && now.y === box.y;
+  const selection = getSelection();
+  const selectedText = !isNativeDrag && stayed && selection?.type === "Range" && selection.containsNode(element, true);
+  if (selectedText || isTextField(element)) return;
   // What has come along with the pointer, or was made for the drag, is not what it was dropped on.
   const target = under.find((other) => admit(still, other) && (stayed || !element.contains(other)));
   if (!target) return;

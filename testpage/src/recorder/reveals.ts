@@ -112,6 +112,11 @@ export function hoversFor(element: Element): Element[] {
   return chain;
 }
 
+export function isRevealedBy(element: Element, hovers: Element[]): boolean {
+  const cause = revealedBy.get(element);
+  return cause !== undefined && hovers.includes(cause);
+}
+
 /** Notes that a recorded hover holds, so that further steps within what it revealed need none. */
 export function forgetHovers(element: Element): void {
   for (let at: Element | undefined = element; at; at = parentOf(at)) revealedBy.delete(at);

@@ -2,7 +2,7 @@
 
 const kinds: Record<string, string | undefined> = {
   "current-password": "PASSWORD",
-  "new-password": "NEW_PASSWORD",
+  "new-password": "PASSWORD",
   "one-time-code": "ONE_TIME_CODE",
   "cc-number": "CARD_NUMBER",
   "cc-csc": "CARD_CODE",

@@ -1,6 +1,6 @@
 import { handleOf } from "../handles";
 import { post, type Deed } from "./host";
-import { forgetHovers, hoversFor } from "./reveals";
+import { forgetHovers, hoversFor, isRevealedBy } from "./reveals";
 import { takeStill, type Still } from "./still";
 import { mappable } from "./tree";
 
@@ -8,18 +8,23 @@ import { mappable } from "./tree";
 export interface Subject {
   element: Element;
   still: Still;
-  hovers: Element[];
+  hovers: { element: Element; still: Still }[];
 }
 
 let last: Element | undefined;
 
 export function subjectOf(element: Element): Subject {
-  const hovers = [...new Set(hoversFor(element).map(mappable))].filter((hovered) => hovered !== element);
-  return { element, hovers, still: takeStill([element, ...hovers]) };
+  const hovers = hoversFor(element).map((cause, i, chain) => {
+    const hovered = mappable(cause);
+    // Playback looks for it before the hover has revealed anything.
+    return { element: hovered, still: takeStill([hovered.localName], (other) => isRevealedBy(other, chain.slice(i))) };
+  });
+  return { element, hovers: hovers.filter((hover) => hover.element !== element), still: takeStill([element.localName]) };
 }
 
 export function record({ element, still, hovers }: Subject, deed: Deed): void {
-  post({ kind: "act", handle: handleOf(element), still, hovers: hovers.map(handleOf), ...deed });
+  for (const hover of hovers) post({ kind: "act", method: "hover", handle: handleOf(hover.element), still: hover.still });
+  post({ kind: "act", handle: handleOf(element), still, ...deed });
   forgetHovers(element);
   last = element;
 }

@@ -22,9 +22,9 @@ function handlesIn({ elements }: Sheet): number[] {
   return elements.split("\n").filter(Boolean).map((line) => parseInt(line));
 }
 
-/** Takes a still in which some elements are described, and those with the tags of these or of others. */
-export function takeStill(subjects: Element[], tags = subjects.map(({ localName }) => localName)): Still {
-  const reading = new Reading([]);
+/** Takes a still in which at least the elements with some tags are described. */
+export function takeStill(tags: string[], omits?: (element: Element) => boolean): Still {
+  const reading = new Reading([], omits);
   const surroundings = new Surroundings();
   const sheet = survey(reading, () => undefined);
   const all = handlesIn(sheet).map((handle) => reading.part(elementOf(handle)!));

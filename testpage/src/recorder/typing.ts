@@ -1,7 +1,7 @@
 // Text, values and keys. Each change sends a field's whole text, so nothing is lost however the recording ends.
 
 import { post, type Deed } from "./host";
-import { pressOf } from "./keys";
+import { isCharacter, pressOf } from "./keys";
 import { keepSecret, secretKind } from "./secrets";
 import { isLast, record, recordAgain, subjectOf, type Subject } from "./steps";
 import { mappable, targetOf, type Listen } from "./tree";
@@ -18,6 +18,8 @@ interface Edit {
 }
 
 let edit: Edit | undefined;
+// A character outside any field is a shortcut, unless it turns out to type into a closed shadow root.
+let shortcut: (() => void) | undefined;
 
 export function isTextField(element: Element): boolean {
   if (element instanceof HTMLInputElement) return !element.matches(notFields);
@@ -55,6 +57,7 @@ function report(current: Edit): void {
 }
 
 function beforeInput(event: InputEvent): void {
+  shortcut = undefined;
   const field = targetOf(event);
   // In a line of text, Enter changes nothing.
   if (!field || !isTextField(field) || ["insertLineBreak", "insertParagraph"].includes(event.inputType)) return;
@@ -76,7 +79,13 @@ function input(event: Event): void {
   }
 }
 
+function recordShortcut(): void {
+  shortcut?.();
+  shortcut = undefined;
+}
+
 function keyDown(event: KeyboardEvent): void {
+  recordShortcut();
   const target = targetOf(event);
   if (!target) return;
   const field = isTextField(target) || target instanceof HTMLSelectElement ? target : undefined;
@@ -85,9 +94,14 @@ function keyDown(event: KeyboardEvent): void {
   const deed: Deed = { method: "press", texts: [keys] };
   const goesOn = edit?.field === target && isLast(target);
   edit = undefined;
-  if (goesOn) recordAgain(deed);
-  else if (target === document.body || target === document.documentElement || keys.endsWith("Tab")) post({ kind: "act", ...deed });
-  else record(subjectOf(field ?? mappable(target)), deed);
+  if (goesOn) {
+    recordAgain(deed);
+    return;
+  }
+  const onPage = target === document.body || target === document.documentElement || event.key === "Tab";
+  const subject = onPage ? undefined : subjectOf(field ?? mappable(target));
+  shortcut = () => (subject ? record(subject, deed) : post({ kind: "act", ...deed }));
+  if (!isCharacter(event.key)) recordShortcut();
 }
 
 /** Has the next change of a field begin a step of its own. */
@@ -99,6 +113,7 @@ export function watchTyping(listen: Listen): void {
   listen("beforeinput", beforeInput);
   listen("input", input);
   listen("keydown", keyDown);
+  for (const type of ["keyup", "pagehide"] as const) listen(type, recordShortcut);
   listen("pointerdown", endEdit);
   listen("blur", endEdit);
 }

@@ -60,14 +60,21 @@ func stopAt(ts *testscript.TestScript, args []string) {
 }
 
 func start(ts *testscript.TestScript, stderr io.Writer, program string, args ...string) (*exec.Cmd, io.ReadCloser) {
-	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Stderr = ts.MkAbs("."), stderr
-	for _, variable := range ts.Value(environmentKey{}).([]string) {
-		name, _, _ := strings.Cut(variable, "=")
-		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
-	}
+	cmd := prepare(ts, program, args...)
+	cmd.Stderr = stderr
 	pipe, err := cmd.StdoutPipe()
 	ts.Check(err)
 	ts.Check(cmd.Start())
 	return cmd, pipe
+}
+
+// prepare returns a command with the script's folder and environment.
+func prepare(ts *testscript.TestScript, program string, args ...string) *exec.Cmd {
+	cmd := exec.Command(program, args...)
+	cmd.Dir = ts.MkAbs(".")
+	for _, variable := range append([]string{"DISPLAY"}, ts.Value(environmentKey{}).([]string)...) {
+		name, _, _ := strings.Cut(variable, "=")
+		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
+	}
+	return cmd
 }

@@ -11,6 +11,12 @@
 //		is exits, but stops the program once a line of its stdout contains TEXT. HOW is INT, TERM or close (its stdout).
 //	watch [ARG...]
 //		starts `footlight run --watch --json`. await TEXT reads its output up to the text, and quit STATUS interrupts it.
+//	display
+//		starts Xvfb, and sets DISPLAY.
+//	record ARG...
+//		starts `footlight record`, with its stderr and stdout as one, for await and quit. ended STATUS waits for its own end.
+//	point TITLE RIGHT UP
+//		moves the pointer to so many pixels from a window's bottom left, and waits until $TESTDATA/pointer.js has seen it.
 //	ran [NAME[:OUTCOME]...]
 //		checks all results of its next whole run, or else of the --json stream on stdout. The default outcome is passed.
 //	empty DIR
@@ -59,6 +65,10 @@ func Run(t *testing.T, dir string) {
 			"await":    command(1, await),
 			"ran":      command(0, ran),
 			"quit":     command(1, quit),
+			"display":  command(0, display),
+			"record":   command(1, record),
+			"point":    command(3, point),
+			"ended":    command(1, ended),
 			"empty":    command(1, empty),
 			"packages": command(1, packages(nodeModules)),
 		},

@@ -17,7 +17,7 @@ const patience = time.Minute
 
 type watchKey struct{}
 
-// watching is a script's `footlight run --watch`, if it has one.
+// watching is a script's `footlight run --watch` or `footlight record`, if it has one.
 type watching struct {
 	cmd    *exec.Cmd
 	stdout *bufio.Reader
@@ -27,6 +27,10 @@ type watching struct {
 
 func watch(ts *testscript.TestScript, args []string) {
 	cmd, pipe := start(ts, nil, "footlight", append([]string{"run", "--watch", "--json"}, args...)...)
+	follow(ts, cmd, pipe)
+}
+
+func follow(ts *testscript.TestScript, cmd *exec.Cmd, pipe io.ReadCloser) {
 	*ts.Value(watchKey{}).(*watching) = watching{cmd: cmd, stdout: bufio.NewReader(pipe)}
 	ts.Defer(func() {
 		if cmd.Process.Signal(os.Interrupt) == nil {
@@ -51,9 +55,16 @@ func await(ts *testscript.TestScript, args []string) {
 func quit(ts *testscript.TestScript, args []string) {
 	w := ts.Value(watchKey{}).(*watching)
 	ts.Check(w.cmd.Process.Signal(os.Interrupt))
+	ended(ts, args)
+}
+
+func ended(ts *testscript.TestScript, args []string) {
+	w := ts.Value(watchKey{}).(*watching)
+	cmd := w.cmd
+	defer time.AfterFunc(patience, func() { _ = cmd.Process.Kill() }).Stop()
 	_, err := io.Copy(ts.Stdout(), w.stdout)
 	ts.Check(err)
-	checkStatus(ts, args[0], w.cmd.Wait())
+	checkStatus(ts, args[0], cmd.Wait())
 	w.cmd = nil
 }
 
