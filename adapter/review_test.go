@@ -154,6 +154,22 @@ func TestCodeActionsReviewSnapshots(t *testing.T) {
 	equal(t, len(e.changes()), 1)
 }
 
+func TestAcceptingAnObjectRerunsAllTestsThatUseIt(t *testing.T) {
+	outsideCI(t)
+	text := uiTest(`document.body.innerHTML = '<button id="add">Add to basket</button>'; await ui.object("Add").click({ timeout: 1000 });`)
+	e, _ := openScripts(t, files{
+		"footlight.json": "{}", "a.test.js": text, "b.test.js": text, "other.test.js": `it("fails", () => { throw 1 })`,
+		"footlight.objects.json": `{"version": 1, "objects": {"Add": {"tag": "button", "role": "button", "name": "Add to cart", "id": "add"}}}`,
+	})
+	equal(t, e.run(nil), counts{"failed": 3})
+	changes := e.changes()
+	if len(changes) != 1 {
+		t.Fatalf("want one change, got %+v", changes)
+	}
+	reply := e.review(object{"accept": []string{changes[0].ID}})
+	equal(t, e.run(object{"include": reply.Rerun}), counts{"passed": 2})
+}
+
 func TestShowingWithoutADisplayKeepsTheVerdict(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("other systems always have a display")

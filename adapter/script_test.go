@@ -13,6 +13,7 @@ import (
 	scriptfinder "footlight/discovery/script"
 	"footlight/executor"
 	"footlight/executor/baseline"
+	"footlight/executor/objectmap/playback"
 	scripttoolchain "footlight/executor/script"
 )
 
@@ -32,7 +33,7 @@ func openScriptsAs(t *testing.T, capabilities object, contents files, adjust ...
 	write(t, dir, contents)
 	engine := executor.New(executor.Options{
 		Toolchains: map[project.Language]executor.Toolchain{project.Script: scripttoolchain.NewToolchain()}, Resident: true,
-		Services: map[string]executor.Service{baseline.Kind: baseline.Service{}},
+		Services: map[string]executor.Service{baseline.Kind: baseline.Service{}, playback.Kind: playback.NewService()},
 	})
 	t.Cleanup(func() { _ = engine.Close() })
 	params := object{"workspaceFolders": lspclient.Folders(dir), "capabilities": capabilities}

@@ -205,6 +205,8 @@ export interface UIPage extends Surface {
   url(): Promise<string>;
   /** Gives the title, once the page has settled. */
   title(): Promise<string>;
+  /** Waits for the next window that this page has opened, as by a link with `target="_blank"`. */
+  popup(options?: WaitOptions): Promise<UIPage>;
   close(): Promise<void>;
 }
 
@@ -232,8 +234,8 @@ export interface UI extends Surface {
   open(address: string, options?: OpenOptions): Promise<UIPage>;
   /** Registers a proxy for all pages, until the file ends. */
   proxy(proxy: ControlProxy): void;
-  /** Stands for the text of an environment variable in `type` and `fill`. It is never printed. */
-  secret(variable: string): Secret;
+  /** Stands for the text of the environment variable `FOOTLIGHT_SECRET_<name>` in `type` and `fill`. It is never printed. */
+  secret(name: string): Secret;
 }
 
 /** Drives pages with real input. Its own `object`, `find`, `at` and `press` work on the test's page. */

@@ -293,11 +293,16 @@ func TestOfflineReachesOnlyLoopbackNames(t *testing.T) {
 -- footlight.json --
 {"browserFlags": ["--no-proxy-server", "--host-resolver-rules=MAP shop.test 127.0.0.1"]}
 -- a.test.js --
-for (const name of ["127.0.0.1", "localhost", "shop.localhost", "shop.test"])
-  it(name, () => fetch("`+server.URL+`".replace("127.0.0.1", name), { mode: "no-cors" })).timeout(0);`)
+import { ui } from "footlight";
+for (const name of ["127.0.0.1", "localhost", "shop.localhost", "shop.test"]) {
+  const url = "`+server.URL+`".replace("127.0.0.1", name);
+  it(name, () => fetch(url, { mode: "no-cors" })).timeout(0);
+  it("opens " + name, () => ui.open(url));
+}`)
 	s.must(s.command("run").Run())
 	output, _ := s.command("run", "--offline").Output()
-	if !bytes.Contains(output, []byte("3 passed, 1 failed")) || !regexp.MustCompile(`(?m)^FAILED .* shop\.test`).Match(output) {
+	if !bytes.Contains(output, []byte("6 passed, 2 failed")) || !bytes.Contains(output, []byte("since this run is offline")) ||
+		len(regexp.MustCompile(`(?m)^FAILED .* shop\.test`).FindAll(output, -1)) != 2 {
 		t.Errorf("offline:\n%s", output)
 	}
 }

@@ -89,7 +89,7 @@ func (t *Tab) travel(ctx context.Context, doing string, inAnyFrame bool, start f
 		err = t.await(ctx, func() bool { return arrivals() > before })
 	}
 	if err == nil {
-		err = t.awaitLoad(ctx)
+		err = t.AwaitLoad(ctx)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", doing, err)
@@ -97,8 +97,8 @@ func (t *Tab) travel(ctx context.Context, doing string, inAnyFrame bool, start f
 	return nil
 }
 
-// awaitLoad follows a page that sends the browser on before it has loaded.
-func (t *Tab) awaitLoad(ctx context.Context) error {
+// AwaitLoad returns when the page has loaded. It follows one that sends the browser on before that.
+func (t *Tab) AwaitLoad(ctx context.Context) error {
 	const loaded = `document.readyState === "complete" || new Promise((done) =>
 		document.addEventListener("readystatechange", () => document.readyState === "complete" && setTimeout(done)))`
 	for {

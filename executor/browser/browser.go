@@ -70,6 +70,7 @@ func Launch(ctx context.Context, dir string, options Options) (*Browser, error) 
 	limited, cancel := context.WithTimeout(ctx, options.LaunchLimit)
 	defer cancel()
 	version, err := call(limited, session{conn: b.conn}, browser.GetVersion, cdp.Empty{})
+	b.conn.followPages(ctx)
 	// A headless shell shows no dialog by itself.
 	if err == nil && !isHeadlessShell(path) {
 		err = b.conn.watchPopups(limited)

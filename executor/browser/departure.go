@@ -61,7 +61,7 @@ func (t *Tab) Act(ctx context.Context, f *Frame, input func() error) error {
 	starting, cancel := context.WithTimeout(ctx, startLimit)
 	defer cancel()
 	_ = t.await(starting, noneRequested) // any failure but the limit's is the next wait's too
-	if err := t.await(ctx, noneStarted); err != nil {
+	if err := t.unlessClosed(t.await(ctx, noneStarted)); err != nil {
 		return fmt.Errorf("waiting for the page that the action led to: %w", err)
 	}
 	return nil

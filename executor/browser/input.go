@@ -61,10 +61,25 @@ func (p Pointer) event(kind input.DispatchMouseEventType, button Button) input.D
 	return event
 }
 
-// MovePointer moves the mouse. Like all input, it returns when the page has handled the event.
-func (t *Tab) MovePointer(ctx context.Context, p Pointer) error {
-	_, err := call(ctx, t.page, input.DispatchMouseEvent, p.event(input.DispatchMouseEventTypeMouseMoved, p.Held))
+// dispatch sends an event, and returns when the page has handled it, which it may do by closing.
+func (t *Tab) dispatch(ctx context.Context, method string, event any) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(t.life, cancel)()
+	return t.unlessClosed(t.page.Call(ctx, method, event, &cdp.Empty{}))
+}
+
+// unlessClosed is for input, whose very purpose may be to close its window. The next call learns of that.
+func (t *Tab) unlessClosed(err error) error {
+	if t.life.Err() != nil {
+		return nil
+	}
 	return err
+}
+
+// MovePointer moves the mouse.
+func (t *Tab) MovePointer(ctx context.Context, p Pointer) error {
+	return t.dispatch(ctx, input.CommandDispatchMouseEvent, p.event(input.DispatchMouseEventTypeMouseMoved, p.Held))
 }
 
 // Button presses the button if the pointer holds it, and else releases it. Count is the click's place in a series.
@@ -74,16 +89,15 @@ func (t *Tab) Button(ctx context.Context, p Pointer, button Button, count int) e
 		event.Type = input.DispatchMouseEventTypeMousePressed
 	}
 	event.ClickCount = int64(count)
-	_, err := call(ctx, t.page, input.DispatchMouseEvent, event)
-	return err
+	return t.dispatch(ctx, input.CommandDispatchMouseEvent, event)
 }
 
 // Wheel turns the wheel by CSS pixels.
 func (t *Tab) Wheel(ctx context.Context, p Pointer, deltaX, deltaY float64) error {
 	// The generated type leaves out a delta of zero, and the browser wants both.
-	return t.page.Call(ctx, input.CommandDispatchMouseEvent, map[string]any{
+	return t.dispatch(ctx, input.CommandDispatchMouseEvent, map[string]any{
 		"type": input.DispatchMouseEventTypeMouseWheel, "x": p.X, "y": p.Y, "modifiers": p.Modifiers, "deltaX": deltaX, "deltaY": deltaY,
-	}, &cdp.Empty{})
+	})
 }
 
 // KeyEvent is a key going down or up. Key, Code, KeyCode and Location are as in the DOM's KeyboardEvent.
@@ -114,14 +128,12 @@ func (t *Tab) Key(ctx context.Context, key KeyEvent) error {
 			event.Commands = []string{key.Command}
 		}
 	}
-	_, err := call(ctx, t.page, input.DispatchKeyEvent, event)
-	return err
+	return t.dispatch(ctx, input.CommandDispatchKeyEvent, event)
 }
 
 // InsertText enters text at once in place of the selection, as an input method does.
 func (t *Tab) InsertText(ctx context.Context, text string) error {
-	_, err := call(ctx, t.page, input.InsertText, input.InsertTextParams{Text: text})
-	return err
+	return t.dispatch(ctx, input.CommandInsertText, input.InsertTextParams{Text: text})
 }
 
 // SetFiles chooses files, by their absolute paths, in a file input.

@@ -39,7 +39,10 @@ type Tab struct {
 	intercepted   intercepted
 	// app is set for an application's tab, and not for a test page's.
 	app bool
-	// life ends with Close, and with it all work in the background.
+	// popup is the target of a window that shares its opener's context, and given has the popups that Popup has returned.
+	popup target.ID
+	given []target.ID
+	// life ends when the tab closes, and with it all work in the background.
 	life context.Context
 	end  context.CancelFunc
 
@@ -59,23 +62,23 @@ func (b *Browser) openTab(ctx context.Context, options TabOptions, app bool) (*T
 	}
 	t.context = created.BrowserContextID
 	t.life, t.end = context.WithCancel(context.WithoutCancel(ctx))
-	if err := t.attach(ctx); err != nil {
+	opened, err := call(ctx, t.browser, target.CreateTarget, target.CreateTargetParams{URL: blank, BrowserContextID: t.context})
+	if err == nil {
+		err = t.attach(ctx, opened.TargetID)
+	}
+	if err != nil {
 		t.Close()
 		return nil, err
 	}
 	return t, nil
 }
 
-func (t *Tab) attach(ctx context.Context) error {
-	created, err := call(ctx, t.browser, target.CreateTarget, target.CreateTargetParams{URL: blank, BrowserContextID: t.context})
+func (t *Tab) attach(ctx context.Context, id target.ID) error {
+	attached, err := call(ctx, t.browser, target.AttachToTarget, target.AttachToTargetParams{TargetID: id, Flatten: new(true)})
 	if err != nil {
 		return err
 	}
-	attached, err := call(ctx, t.browser, target.AttachToTarget, target.AttachToTargetParams{TargetID: created.TargetID, Flatten: new(true)})
-	if err != nil {
-		return err
-	}
-	t.frame = cdp.FrameID(created.TargetID)
+	t.frame = cdp.FrameID(id)
 	t.tree = newFrameTree(t.frame)
 	t.page = session{conn: t.browser.conn, id: attached.SessionID}
 	t.page.conn.listen(t.page.id, t.receive)
@@ -112,6 +115,7 @@ func (t *Tab) receive(message *cdproto.Message) {
 		t.fail(signal{kind: crashed})
 	case inspector.Detached.Method:
 		t.fail(signal{kind: closed})
+		t.end()
 	case page.WindowOpen.Method:
 		t.popups.Store(true)
 	}
@@ -211,12 +215,16 @@ func (t *Tab) StopProfile(ctx context.Context) (*profiler.Profile, error) {
 	return result.Profile, err
 }
 
-// Close ends the tab, its popups and its storage, even while its page hangs. It does not wait.
+// Close ends the tab, even while its page hangs, and unless it is a popup, its popups and storage too. It does not wait.
 func (t *Tab) Close() {
 	if t.page.id != "" {
 		t.fail(signal{kind: closed})
 		t.tree.update(func() { t.tree.leave(t.page) })
 	}
 	t.end()
+	if t.popup != "" {
+		t.browser.drop(target.CommandCloseTarget, target.CloseTargetParams{TargetID: t.popup})
+		return
+	}
 	t.browser.drop(target.CommandDisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: t.context})
 }

@@ -9,6 +9,7 @@ import { partAt, type Point, pointInside } from "./agent/point";
 import type { ControlProxy } from "./agent/proxies";
 import { Surroundings } from "./agent/surroundings";
 import { survey } from "./agent/survey";
+import type { Look } from "./agent/tickers";
 import { Watch } from "./agent/watch";
 import { elementOf, handleOf, offer } from "./handles";
 
@@ -72,6 +73,6 @@ offer(agentName, {
       return part ? [{ element: part.element, text }] : [];
     }));
   },
-  pulse: () => watch.pulse(),
+  pulse: (look: Look) => watch.pulse(look),
   changed: () => watch.changed(),
 });

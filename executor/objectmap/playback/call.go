@@ -9,7 +9,6 @@ import (
 	"footlight/executor"
 	"footlight/executor/browser"
 	"footlight/executor/input"
-	"footlight/executor/objectmap/recognition"
 	"footlight/executor/objectmap/view"
 )
 
@@ -52,6 +51,8 @@ func (c *call) perform(ctx context.Context) (any, error) {
 	switch c.Op {
 	case "open":
 		return nil, c.open(ctx)
+	case "popup":
+		return nil, c.popup(ctx)
 	case "goto":
 		return nil, c.goTo(ctx)
 	case "back":
@@ -80,11 +81,13 @@ func (c *call) limit(ctx context.Context) (context.Context, context.CancelFunc) 
 func (c *call) overdue() bool { return time.Since(c.began) >= c.timeout }
 
 // settle waits until the call's timeout. A page that is at rest by then gets the time to show it.
-func (c *call) settle(ctx context.Context) error {
+// What keeps changing for half of the wait is a ticker.
+func (c *call) settle(ctx context.Context) (ticking bool, err error) {
 	const least = time.Second
-	ctx, cancel := context.WithTimeoutCause(ctx, max(c.timeout-time.Since(c.began), least), fmt.Errorf("gave up after %s", c.timeout))
+	wait := max(c.timeout-time.Since(c.began), least)
+	ctx, cancel := context.WithTimeoutCause(ctx, wait, fmt.Errorf("gave up after %s", c.timeout))
 	defer cancel()
-	return c.tab.view.Settle(ctx)
+	return c.tab.view.Settle(ctx, wait/2)
 }
 
 // lost reports whether an element went away between its find and its use, so that it has to be found again.
@@ -107,43 +110,4 @@ func (c *call) use(ctx context.Context, with func(browser.Element) error) error 
 			return fmt.Errorf("%s on %s: %w", c.Op, titleOf(c.Steps), err)
 		}
 	}
-}
-
-// read gives what an object has once the page has settled, which is when the object is found again.
-func (c *call) read(ctx context.Context) (value any, err error) {
-	ctx, cancel := c.limit(ctx)
-	defer cancel()
-	err = c.use(ctx, func(element browser.Element) (err error) {
-		if err = c.settle(ctx); err == nil {
-			element, err = c.find(ctx, c.Steps)
-		}
-		if err != nil {
-			return err
-		}
-		switch c.Op {
-		case "data":
-			value, err = c.tab.view.Data(ctx, element)
-		case "children":
-			var children []browser.Element
-			children, err = c.tab.view.Children(ctx, element)
-			value = len(children)
-		default:
-			value, err = c.steadyProperties(ctx, element)
-		}
-		return err
-	})
-	return value, err
-}
-
-// steadyProperties leaves out those that change with the window or with other parts of the page.
-func (c *call) steadyProperties(ctx context.Context, element browser.Element) (recognition.Properties, error) {
-	p, err := c.tab.view.Describe(ctx, element)
-	if err != nil {
-		return p, err
-	}
-	if p.Tag == "" {
-		return p, view.ErrHidden
-	}
-	p.Box, p.Path, p.Neighbours, p.Ancestors = recognition.Box{}, "", "", nil
-	return cleaned(c.session, p), nil
 }

@@ -56,7 +56,7 @@ func (c *call) find(ctx context.Context, steps []step) (browser.Element, error) 
 			c.report(seen.change)
 			return seen.element, nil
 		case seen.miss == nil && (time.Since(c.began) >= c.timeout/2 || c.hasReported(seen.change)):
-			if err = c.settle(ctx); err != nil {
+			if _, err = c.settle(ctx); err != nil {
 				return c.lastLook(ctx, steps, fmt.Errorf("%s has only a likely match, which is not used while more may come: %w", titleOf(steps[:1]), err))
 			}
 			settled = true
@@ -90,7 +90,8 @@ func (c *call) presence(ctx context.Context) (bool, error) {
 		case answers && settled:
 			return seen.presence == recognition.Present, nil
 		case answers:
-			settled, err = true, c.settle(ctx)
+			settled = true
+			_, err = c.settle(ctx)
 		case !wasLast:
 			settled, err = false, c.tab.view.AwaitChange(ctx, lookInterval)
 		case seen.presence == recognition.Present:

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"footlight/executor/objectmap"
 )
 
 // A text that ends in the beginning of a secret may have been cut short there, if both are at least this long.
@@ -26,11 +28,12 @@ type secrets struct {
 
 type spelling struct{ text, standIn string }
 
-// reveal gives a variable's text, and has it hidden from then on, as a page or an address may spell it.
-func (s *secrets) reveal(variable string) (string, error) {
+// reveal gives a secret's text, and has it hidden from then on, as a page or an address may spell it.
+func (s *secrets) reveal(name string) (string, error) {
+	variable := objectmap.SecretVariable(name)
 	text := os.Getenv(variable)
 	if text == "" {
-		return "", fmt.Errorf("the secret %q has no text: set the environment variable of that name", variable)
+		return "", fmt.Errorf("the secret %q has no text: set the environment variable %s", name, variable)
 	}
 	quoted, inQuery := strconv.Quote(text), url.QueryEscape(text)
 	s.mu.Lock()
@@ -41,7 +44,7 @@ func (s *secrets) reveal(variable string) (string, error) {
 		strings.NewReplacer("%2A", "*", "~", "%7E").Replace(inQuery),
 		strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*").Replace(inQuery),
 	} {
-		if next := (spelling{form, "[secret " + variable + "]"}); form != "" && !slices.Contains(s.spellings, next) {
+		if next := (spelling{form, "[secret " + name + "]"}); form != "" && !slices.Contains(s.spellings, next) {
 			s.spellings = append(s.spellings, next)
 		}
 	}

@@ -37,12 +37,14 @@ type request struct {
 	Turn int
 	// Tab numbers the applications that the page has opened, and is 0 for the page itself.
 	Tab int
+	// Opener is the tab whose popup is to get that number.
+	Opener int
 	// Lasting has an application stay open past its turn. Excused keeps the call's time from counting as the test's.
 	Lasting, Excused bool
 	Steps, Target    []step
 	Text             string
 	Texts            []string
-	// Secret names the variable that has the text.
+	// Secret names the secret to type, in place of the text.
 	Secret  *string
 	Options options
 	Proxy   view.Proxy

@@ -1,20 +1,18 @@
 package playback
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"footlight/discovery/tree"
 	"footlight/executor"
 	"footlight/executor/objectmap/view"
 )
-
-const resetTime = time.Second
 
 var (
 	errLeft   = errors.New("its test has ended")
@@ -56,7 +54,7 @@ func newTurn(number int) *turn {
 }
 
 func newSession(attempt *executor.Attempt) *session {
-	return &session{attempt: attempt, turn: newTurn(0), tabs: map[int]*tab{0: newTab(attempt.Page, attempt.Page.Tab())}}
+	return &session{attempt: attempt, turn: newTurn(0), tabs: map[int]*tab{0: newTab(attempt.Page, attempt.Page.Tab(), attempt.Page.User())}}
 }
 
 // perform runs a call, until its turn ends at the latest.
@@ -69,7 +67,7 @@ func (s *session) perform(ctx context.Context, from executor.Call, r request) (a
 	}
 	turn.calls.Add(1)
 	defer turn.calls.Done()
-	c := &call{request: r, from: from, session: s, tab: s.tabs[r.Tab]}
+	c := &call{request: r, from: from, session: s, tab: s.tabs[cmp.Or(r.Opener, r.Tab)]}
 	if c.tab != nil {
 		c.tab.view.SetProxies(s.proxies)
 	}
@@ -106,10 +104,6 @@ func (s *session) leave(number int, node tree.Node) {
 func (s *session) close() {
 	s.turn.end()
 	s.closeTabs(func(int, *tab) bool { return true })
-	// The page's next document must not meet the pointer. A page that does not answer is not used again.
-	ctx, cancel := context.WithTimeout(context.Background(), resetTime)
-	defer cancel()
-	_ = s.tabs[0].user.Reset(ctx)
 }
 
 func (s *session) closeTabs(chosen func(number int, t *tab) bool) {

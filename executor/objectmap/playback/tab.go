@@ -34,8 +34,8 @@ type tab struct {
 	stopListening func()
 }
 
-func newTab(page *executor.Page, shown *browser.Tab) *tab {
-	return &tab{Tab: shown, view: view.New(shown, page.Script), user: input.NewUser(shown, page.Script), timeout: defaultTimeout}
+func newTab(page *executor.Page, shown *browser.Tab, user *input.User) *tab {
+	return &tab{Tab: shown, view: view.New(shown, page.Script), user: user, timeout: defaultTimeout}
 }
 
 // listen passes the console's text to output, until the tab closes.
@@ -77,23 +77,39 @@ func (c *call) open(ctx context.Context) error {
 	if size != nil && (min(size.Width, size.Height) < 1 || max(size.Width, size.Height) > longestSide) {
 		return fmt.Errorf("a viewport has a width and a height, from 1 to %d", longestSide)
 	}
-	page := c.from.Attempt.Page
 	return c.travel(ctx, func(ctx context.Context) error {
-		opened, err := page.NewAppTab(ctx, browser.AppOptions{Binding: testpage.Binding, Prelude: c.script().Source})
+		opened, err := c.from.Attempt.Page.NewAppTab(ctx, browser.AppOptions{Binding: testpage.Binding, Prelude: c.script().Source})
 		if err != nil {
 			return err
 		}
-		t := newTab(page, opened)
-		t.timeout, t.lasting = c.timeout, c.Lasting
-		t.listen(ctx, c.session.output)
-		c.session.addTab(c.Tab, t)
+		c.adopt(ctx, opened, c.timeout)
 		if size != nil {
-			if err := t.SetViewport(ctx, size.Width, size.Height); err != nil {
+			if err := opened.SetViewport(ctx, size.Width, size.Height); err != nil {
 				return err
 			}
 		}
-		return t.Visit(ctx, address)
+		return opened.Visit(ctx, address)
 	})
+}
+
+func (c *call) popup(ctx context.Context) error {
+	waiting, cancel := context.WithTimeoutCause(ctx, c.timeout, fmt.Errorf("the page opened no window within %s", c.timeout))
+	defer cancel()
+	opened, err := c.tab.Popup(waiting)
+	if err != nil {
+		return err
+	}
+	c.adopt(ctx, opened, c.tab.timeout)
+	return c.travel(ctx, opened.AwaitLoad)
+}
+
+// adopt gives an application's tab the call's number.
+func (c *call) adopt(ctx context.Context, opened *browser.Tab, timeout time.Duration) {
+	page := c.from.Attempt.Page
+	t := newTab(page, opened, input.NewUser(opened, page.Script))
+	t.timeout, t.lasting = timeout, c.Lasting
+	t.listen(ctx, c.session.output)
+	c.session.addTab(c.Tab, t)
 }
 
 func (c *call) goTo(ctx context.Context) error {
@@ -121,7 +137,7 @@ func (c *call) heading(ctx context.Context) (string, error) {
 	ctx, cancel := c.limit(ctx)
 	defer cancel()
 	for {
-		if err := c.settle(ctx); err != nil {
+		if _, err := c.settle(ctx); err != nil {
 			return "", err
 		}
 		var text string

@@ -113,3 +113,17 @@ func TestMarksShowAndLeaveNoTrace(t *testing.T) {
 	unmark()
 	l.equal("whether the unmarked page looks the same", bytes.Equal(screenshot(), plain), true)
 }
+
+func TestNoLabelHidesAnother(t *testing.T) {
+	l := open(t, `<body style="margin: 0 8px"><div id=top style="height: 10px">a</div><div id=next style="margin-top: 18px">b</div>`)
+	marked := func(top, next string) []byte {
+		_, err := l.Mark(l.ctx, []view.Label{{Element: l.element("top"), Text: top}, {Element: l.element("next"), Text: next}})
+		l.must(err)
+		png, err := l.tab.Screenshot(l.ctx)
+		l.must(err)
+		return png
+	}
+	both := marked("1", "2")
+	l.equal("whether the first label is hidden", bytes.Equal(marked("3", "2"), both), false)
+	l.equal("whether the second label is hidden", bytes.Equal(marked("1", "3"), both), false)
+}

@@ -22,31 +22,45 @@ const (
 var ErrRestless = errors.New("the page did not settle")
 
 // Settle waits until the page has stopped loading, fetching, changing and animating. An endless animation does not count.
-func (v *View) Settle(ctx context.Context) error {
-	changes := map[*browser.Frame]int{}
+// Nor does a ticker: a node that has kept changing for as long as the patience, in this wait or an earlier one.
+// Nor does a request that has had no answer for as long.
+func (v *View) Settle(ctx context.Context, patience time.Duration) (ticking bool, err error) {
+	w := wait{view: v, began: time.Now(), patience: patience, changes: map[*browser.Frame]int{}}
 	var last string
 	for calmSince := time.Now(); ; {
 		asked := time.Now()
-		doing, err := v.activity(ctx, changes)
+		doing, err := w.activity(ctx)
 		if doing != "" {
 			last, calmSince = doing, time.Now()
 		} else if err == nil && asked.Sub(calmSince) >= quiet {
-			return nil
+			return w.ticking, nil
 		}
 		if err == nil {
 			err = pause(ctx, beat)
 		}
 		if err != nil && ctx.Err() != nil && last != "" {
-			return fmt.Errorf("%w, as it was still %s: %w", ErrRestless, last, err)
+			return false, fmt.Errorf("%w, as it was still %s: %w", ErrRestless, last, err)
 		}
 		if err != nil {
-			return fmt.Errorf("waiting for the page to settle: %w", err)
+			return false, fmt.Errorf("waiting for the page to settle: %w", err)
 		}
 	}
 }
 
-// activity says what the page has been doing since it had these counts of changes, and updates them.
-func (v *View) activity(ctx context.Context, changes map[*browser.Frame]int) (string, error) {
+// A wait is one call of Settle.
+type wait struct {
+	view     *View
+	began    time.Time
+	patience time.Duration
+	// changes has each frame's count at the last look.
+	changes map[*browser.Frame]int
+	ticking bool
+}
+
+// activity says what the page has been doing since the last look.
+func (w *wait) activity(ctx context.Context) (string, error) {
+	v, first := w.view, len(w.changes) == 0
+	look := map[string]any{"first": first, "elapsed": time.Since(w.began).Milliseconds(), "patience": w.patience.Milliseconds()}
 	frames, err := v.tab.Frames(ctx)
 	if err != nil {
 		return "", err
@@ -54,9 +68,10 @@ func (v *View) activity(ctx context.Context, changes map[*browser.Frame]int) (st
 	pulses := make([]struct {
 		Changes int
 		Doing   string
+		Ticking bool
 	}, len(frames))
 	err = inParallel(ctx, frames, func(ctx context.Context, i int, frame *browser.Frame) error {
-		return v.call(ctx, frame, "pulse", nil, &pulses[i])
+		return v.call(ctx, frame, "pulse", look, &pulses[i])
 	})
 	if errors.Is(err, browser.ErrGone) {
 		return "loading", nil
@@ -65,15 +80,15 @@ func (v *View) activity(ctx context.Context, changes map[*browser.Frame]int) (st
 		return "", err
 	}
 	var doing string
-	if v.tab.Fetching() {
+	if v.tab.Fetching(w.patience) {
 		doing = "fetching"
 	}
-	first := len(changes) == 0
 	for i, frame := range frames {
-		if before, seen := changes[frame]; !first && (!seen || before != pulses[i].Changes) {
+		if before, seen := w.changes[frame]; !first && (!seen || before != pulses[i].Changes) {
 			doing = "changing"
 		}
-		doing, changes[frame] = cmp.Or(pulses[i].Doing, doing), pulses[i].Changes
+		doing, w.changes[frame] = cmp.Or(pulses[i].Doing, doing), pulses[i].Changes
+		w.ticking = w.ticking || pulses[i].Ticking
 	}
 	return doing, nil
 }

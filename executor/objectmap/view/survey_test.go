@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -56,7 +57,7 @@ func TestSurveyHasWhatIsShown(t *testing.T) {
 	l.equal("the page's text", survey.Page.Sketches[0].Text, "a d e h i k m l p")
 	l.equal("within a frame", ids(survey.Within(l.element("cross"))), "nested inner outer")
 	l.equal("within a host", ids(survey.Within(l.element("host"))), "shadow slotted after-slot")
-	l.must(l.Settle(l.ctx))
+	l.settle(time.Hour)
 
 	first := l.element("first")
 	l.evaluate(`(first.remove(), row.style.visibility = "hidden", same.hidden = true, last.textContent = "changed")`, nil)
@@ -156,7 +157,7 @@ func TestPagesThatChangeTheirGlobals(t *testing.T) {
 	l.equal("data", l.data("list"), `["a","b"]`)
 	l.equal("an item's ancestors", l.describeAll()[2].Ancestors, []recognition.Ancestor{{Role: "list"}})
 	l.must(l.AwaitChange(l.ctx, brief))
-	l.must(l.Settle(l.ctx))
+	l.settle(time.Hour)
 	unmark, err := l.Mark(l.ctx, []view.Label{{Element: l.element("list"), Text: "1"}})
 	l.must(err)
 	unmark()

@@ -1,15 +1,17 @@
 import { ownAttribute } from "./part";
+import { type Look, Tickers } from "./tickers";
 
 const everything = { subtree: true, childList: true, attributeOldValue: true, characterData: true };
 
 /**
- * Tells whether the document has changed since it was last looked at. It stops observing at the first change, so that
- * it costs a page nothing between finds. It uses no timer, since a test may have faked them.
+ * Tells whether the document has changed since it was last looked at. It stops observing at the first change that is
+ * no ticker's, so that it costs a page next to nothing between finds. It uses no timer, since a test may have faked them.
  */
 export class Watch {
-  /** Grows if the document changes after a look. */
+  /** Grows if the document changes after a look, tickers aside. */
   private changes = 0;
-  private surveyed = -1;
+  private unchanged = false;
+  private readonly tickers = new Tickers();
   private roots: (Document | ShadowRoot)[] = [];
   private next: { promise: Promise<void>; resolve: () => void } | undefined;
   private readonly observer = new MutationObserver((records) => this.note(records));
@@ -17,7 +19,7 @@ export class Watch {
   /** Begins anew before a survey, which adds the shadow roots that it finds. */
   restart(): void {
     this.catchUp();
-    this.surveyed = this.changes;
+    this.unchanged = true;
     this.roots = [];
     this.add(document);
   }
@@ -30,7 +32,7 @@ export class Watch {
   /** Whether the document is as it was at the last survey. */
   get isAsSurveyed(): boolean {
     this.catchUp();
-    return this.changes === this.surveyed;
+    return this.unchanged;
   }
 
   /** Resolves once there has been a change since the last survey. */
@@ -47,10 +49,11 @@ export class Watch {
   }
 
   /** Gives the count of changes, and what the document is still doing, if anything. */
-  pulse(): { changes: number; doing: string } {
+  pulse(look: Look): { changes: number; doing: string; ticking: boolean } {
     this.catchUp();
+    this.tickers.advance(look);
     if (this.roots.length === 0) this.addWithin(document);
-    return { changes: this.changes, doing: this.activity() };
+    return { changes: this.changes, doing: this.activity(), ticking: this.tickers.any };
   }
 
   private activity(): string {
@@ -70,12 +73,15 @@ export class Watch {
   }
 
   private note(records: MutationRecord[]): void {
-    if (!records.some(isChange)) return;
+    const changed = new Set(records.filter(isChange).map(({ target }) => target));
+    if (changed.size === 0) return;
+    this.unchanged = false;
+    this.next?.resolve();
+    this.next = undefined;
+    if (this.tickers.explain(changed)) return;
     this.changes++;
     this.observer.disconnect();
     this.roots = [];
-    this.next?.resolve();
-    this.next = undefined;
   }
 }
 

@@ -14,13 +14,13 @@ interface Place {
 export function createUI(bridge: Bridge): UI {
   const line = new Line(bridge);
   const places = new WeakMap<UIObject, Place>();
-  const variables = new WeakMap<Secret, string>();
+  const secretNames = new WeakMap<Secret, string>();
   let lastTab = 0;
 
   const textOf = (text: string | Secret) => {
     if (typeof text === "string") return { text };
-    if (!variables.has(text)) throw new TypeError(`A text to type is a string or a ui.secret(), not ${bridge.channel.inspect(text)}.`);
-    return { secret: variables.get(text) };
+    if (!secretNames.has(text)) throw new TypeError(`A text to type is a string or a ui.secret(), not ${bridge.channel.inspect(text)}.`);
+    return { secret: secretNames.get(text) };
   };
 
   function objectAt(place: Place): UIObject {
@@ -62,25 +62,28 @@ export function createUI(bridge: Bridge): UI {
     press: (text) => line.ask({ op: "press", tab, text }),
   });
 
+  async function newPage(request: { op: string; [detail: string]: unknown }): Promise<UIPage> {
+    const tab = ++lastTab;
+    await line.ask({ ...request, tab });
+    return {
+      ...surfaceOf(tab),
+      goto: (next) => line.ask({ op: "goto", tab, text: String(next) }),
+      back: () => line.ask({ op: "back", tab }),
+      reload: () => line.ask({ op: "reload", tab }),
+      url: () => line.ask({ op: "url", tab }),
+      title: () => line.ask({ op: "title", tab }),
+      popup: (options) => newPage({ op: "popup", opener: tab, options }),
+      close: () => line.ask({ op: "close", tab }),
+    };
+  }
+
   return {
     ...surfaceOf(0),
-    async open(address, options): Promise<UIPage> {
-      const tab = ++lastTab;
-      await line.ask({ op: "open", tab, text: String(address), options });
-      return {
-        ...surfaceOf(tab),
-        goto: (next) => line.ask({ op: "goto", tab, text: String(next) }),
-        back: () => line.ask({ op: "back", tab }),
-        reload: () => line.ask({ op: "reload", tab }),
-        url: () => line.ask({ op: "url", tab }),
-        title: () => line.ask({ op: "title", tab }),
-        close: () => line.ask({ op: "close", tab }),
-      };
-    },
+    open: (address, options) => newPage({ op: "open", text: String(address), options }),
     proxy: (proxy) => bridge.channel.send("ui", { op: "proxy", proxy: { name: proxy.name, source: sourceOf(proxy) } }),
-    secret(variable) {
-      const secret = { toString: () => `[secret ${variable}]` } as unknown as Secret;
-      variables.set(secret, String(variable));
+    secret(name) {
+      const secret = { toString: () => `[secret ${name}]` } as unknown as Secret;
+      secretNames.set(secret, String(name));
       return secret;
     },
   };
