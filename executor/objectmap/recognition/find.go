@@ -142,6 +142,9 @@ const shown = 5
 func (s *search) decide(ranked []candidate, t Thresholds) Verdict {
 	possible := slices.DeleteFunc(slices.Clone(ranked), func(c candidate) bool { return c.standing < altered })
 	if len(possible) == 0 {
+		if slices.ContainsFunc(ranked, func(c candidate) bool { return c.standing == unproven && c.Score >= t.Likely && s.resembles(&c.Properties) }) {
+			return Verdict{NotFound, controls(ranked), InDoubt}
+		}
 		return Verdict{NotFound, controls(ranked), Absent}
 	}
 	// An element that has not changed at all has no rival but its twins.
@@ -178,6 +181,17 @@ func (s *search) decide(ranked []candidate, t Thresholds) Verdict {
 		return Verdict{Certain, []Match{best.Match}, presence}
 	}
 	return Verdict{Changed, []Match{best.Match}, presence}
+}
+
+// resembles is true of an element that may be the object under another name: too little to act on, but enough for doubt.
+func (s *search) resembles(now *Properties) bool {
+	old := &s.object.Properties
+	if kindOf(old) != kindOf(now) || old.Role != now.Role || isItem(old.Role) {
+		return false
+	}
+	a, b := stems(s.caption(old)), stems(s.caption(now))
+	kept := common(a, b)
+	return kept > 0 && kept == min(len(a), len(b)) || s.weights["text"] > 0 && kindOf(old) == content && old.Text != "" && sameText(old.Text, now.Text)
 }
 
 // sure asks for more than the same words, which a copy of a link in the footer has too.

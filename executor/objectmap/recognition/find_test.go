@@ -145,6 +145,25 @@ func TestPresence(t *testing.T) {
 	}
 }
 
+func TestARenamedObjectIsNotAbsent(t *testing.T) {
+	table := func(name, text string) el { return el{Tag: "table", Role: "table", Name: name, Text: text} }
+	for _, c := range []struct {
+		before, after el
+		want          Presence
+	}{
+		{table("Cart", "Tea 2"), table("My Cart", "Tea 2"), InDoubt},
+		{table("My Cart", "Tea 2"), table("Cart", "Tea 3"), InDoubt},
+		{table("Cart", "Tea 2"), table("Basket", "Tea 2"), InDoubt},
+		{button("Save"), button("Save changes"), InDoubt},
+		{table("Cart", "Tea 2"), table("Orders", "None yet"), Absent},
+		{button("Item 1"), button("Item 2"), Absent},
+	} {
+		if got := find(t, learn(t, []el{c.before}, 0), nil, []el{c.after}); got.Presence != c.want {
+			t.Errorf("%q as %q: want presence %d, got %+v", caption(&c.before), caption(&c.after), c.want, got)
+		}
+	}
+}
+
 func TestWeightOfZeroSwitchesOff(t *testing.T) {
 	for name, c := range map[string][2][]el{
 		"testId":    {{button("Save", "@a")}, {button("Save", "@b")}},
