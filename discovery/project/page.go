@@ -29,7 +29,12 @@ type Page struct {
 	// Served are the files that `__karma__.files` lists.
 	Served []string
 
+	// Viewport is the size that the page starts with. Zero leaves it to the browser.
+	Viewport Viewport
+
 	Bundling Bundling
+	// Vite is set where the project's modules are written for Vite.
+	Vite *Vite
 	// IgnoreUncaught keeps errors and rejections that nothing caught from failing tests.
 	IgnoreUncaught bool
 	// FrameworkJudgesRejections has a rejection that nothing handled fail a test only if the framework itself listens
@@ -37,6 +42,11 @@ type Page struct {
 	FrameworkJudgesRejections bool
 	// Notices name the settings of the user's config that are not followed and might matter.
 	Notices []string
+}
+
+// Viewport is a size in CSS pixels.
+type Viewport struct {
+	Width, Height int
 }
 
 // FrameworkName picks the bridge that drives a framework.
@@ -47,15 +57,20 @@ const (
 	Mocha   FrameworkName = "mocha"
 	Jasmine FrameworkName = "jasmine"
 	QUnit   FrameworkName = "qunit"
+	Vitest  FrameworkName = "vitest"
 )
 
 // Framework is the project's own copy of its test framework.
 type Framework struct {
 	Name FrameworkName
-	// Script is its browser build: mocha.js, jasmine.js or qunit.js. It is empty where the page
-	// loads the framework at the end of Before, and sets it up and starts it by itself.
+	// Script is its browser build: mocha.js, jasmine.js or qunit.js. It is empty where there is a Package, and
+	// where the page loads the framework at the end of Before, and sets it up and starts it by itself.
 	Script string
-	// Options are for mocha.setup, Jasmine's env.configure or QUnit.config, as a JSON object.
+	// Package is the real folder of a framework that has no browser build, as Vitest has none, and Major its version.
+	Package string
+	Major   int
+	// Options are for mocha.setup, Jasmine's env.configure or QUnit.config, as a JSON object. Vitest's are its
+	// serialized config, in which a regular expression is {"$regexp": source, "flags": flags}.
 	Options json.RawMessage
 }
 
