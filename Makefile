@@ -42,7 +42,7 @@ types:
 	"$(WITH)" --suite "type check" npm-packages -- sh -c 'tsc -p . && tsc -p editors/vscode && tsc -p discovery/script/foreign/evaluator'
 
 test-go:
-	"$(WITH)" --suite "Go tests" chromium xvfb xdotool python npm-packages -- go test -timeout 30m ./...
+	"$(WITH)" --suite "Go tests" chromium xvfb xdotool python npm-packages vitest -- go test -timeout 30m ./...
 
 test-vscode:
 	"$(WITH)" --suite "VS Code tests" chromium xvfb xdotool python npm-packages code-server -- \

@@ -26,6 +26,8 @@
 //		which package.json installs another version.
 //
 // A script that needs a browser starts with `[!browser] skip 'no browser'`, which fails instead under CI=true.
+// A script named vitest_* runs twice, as NAME_v4 and NAME_v5, with all packages of testdata/vitest4 or vitest5 in
+// ./node_modules. It has the conditions [vitest4] and [vitest5], and $VITEST_MAJOR.
 // $TESTDATA is the folder for files that several scripts share.
 // With UPDATE_SCRIPTS=1, a cmp that fails rewrites the script's expected file.
 package scripttest
@@ -36,6 +38,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -52,8 +55,7 @@ func Run(t *testing.T, dir string) {
 	delete(shared, "GOMOD")
 	shared["FOOTLIGHT_BROWSER"] = browserPath
 	shared["HOME"] = os.Getenv("HOME")
-	testscript.Run(t, testscript.Params{
-		Dir:                 dir,
+	params := testscript.Params{
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
 		UpdateScripts:       os.Getenv("UPDATE_SCRIPTS") == "1",
@@ -91,7 +93,21 @@ func Run(t *testing.T, dir string) {
 			}
 			return noBrowser == nil, nil
 		},
-	})
+	}
+	scripts, _ := filepath.Glob(filepath.Join(dir, "*.txtar"))
+	onVitest := params
+	for _, script := range scripts {
+		if strings.HasPrefix(filepath.Base(script), "vitest_") {
+			onVitest.Files = append(onVitest.Files, script)
+		} else {
+			params.Files = append(params.Files, script)
+		}
+	}
+	testscript.Run(t, params)
+	if len(onVitest.Files) > 0 {
+		runOnVitest(t, onVitest, "4", shared["TESTDATA"])
+		runOnVitest(t, onVitest, "5", shared["TESTDATA"])
+	}
 }
 
 // goSettings lets scripts share the user's caches, without which each would compile the standard library.
