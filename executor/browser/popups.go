@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/chromedp/cdproto"
@@ -24,8 +23,7 @@ func (t *Tab) Popup(ctx context.Context) (*Tab, error) {
 			return nil, err
 		}
 		for _, info := range all.TargetInfos {
-			if info.OpenerID == target.ID(t.frame) && info.URL != "" && !slices.Contains(t.given, info.TargetID) {
-				t.given = append(t.given, info.TargetID)
+			if info.OpenerID == target.ID(t.frame) && info.URL != "" && t.claim(info.TargetID) {
 				return t.attachPopup(ctx, info)
 			}
 		}
@@ -35,6 +33,11 @@ func (t *Tab) Popup(ctx context.Context) (*Tab, error) {
 			return nil, context.Cause(ctx)
 		}
 	}
+}
+
+func (t *Tab) claim(popup target.ID) bool {
+	_, given := t.given.LoadOrStore(popup, true)
+	return !given
 }
 
 func (t *Tab) attachPopup(ctx context.Context, info *target.Info) (*Tab, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 
 	"github.com/chromedp/cdproto"
@@ -41,7 +42,7 @@ type Tab struct {
 	app bool
 	// popup is the target of a window that shares its opener's context, and given has the popups that Popup has returned.
 	popup target.ID
-	given []target.ID
+	given sync.Map
 	// life ends when the tab closes, and with it all work in the background.
 	life context.Context
 	end  context.CancelFunc

@@ -90,7 +90,7 @@ func tidy(ctx context.Context, undo func(context.Context) error) error {
 	if ctx.Err() == nil {
 		return undo(ctx)
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyLimit)
+	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), tidyLimit, errors.New("the page stopped answering"))
 	defer cancel()
 	return undo(ctx)
 }

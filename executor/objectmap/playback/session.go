@@ -67,11 +67,12 @@ func (s *session) perform(ctx context.Context, from executor.Call, r request) (a
 	}
 	turn.calls.Add(1)
 	defer turn.calls.Done()
-	c := &call{request: r, from: from, session: s, tab: s.tabs[cmp.Or(r.Opener, r.Tab)]}
+	number := cmp.Or(r.Opener, r.Tab)
+	c := &call{request: r, from: from, session: s, tab: s.tabs[number]}
 	if c.tab != nil {
 		c.tab.view.SetProxies(s.proxies)
 	}
-	turn.tab, turn.marked, s.listener = r.Tab, nil, from.Node.ID
+	turn.tab, turn.marked, s.listener = number, nil, from.Node.ID
 	s.mu.Unlock()
 
 	ctx, cancel := context.WithCancel(ctx)
