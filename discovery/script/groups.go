@@ -61,6 +61,9 @@ type listing struct {
 	tests     *jstests.File
 	origins   *sourcemap.Map
 	framework project.FrameworkName
+	// major and options are those of the framework, on which the names of a table's rows depend.
+	major   int
+	options string
 }
 
 func (u *unit) publish(tests *tree.Tree, was listing, file *jstests.File) {
@@ -70,7 +73,7 @@ func (u *unit) publish(tests *tree.Tree, was listing, file *jstests.File) {
 	case file == nil:
 		tests.Replace(u.node, nil)
 	default:
-		tests.Replace(u.node, file.Nodes(u.node.ID, u.framework, u.origins))
+		tests.Replace(u.node, file.Nodes(u.node.ID, project.Framework{Name: u.framework, Major: u.major, Options: []byte(u.options)}, u.origins))
 	}
 }
 
@@ -152,7 +155,8 @@ func (s *survey) add(ctx context.Context, p plan) {
 		if g.projects[u.style] == nil {
 			g.projects[u.style] = s.newProject(g, p, u.style)
 		}
-		u.framework = u.style.framework
+		framework := g.projects[u.style].Page.Framework
+		u.framework, u.major, u.options = u.style.framework, framework.Major, string(framework.Options)
 		s.unitByID[u.node.ID] = u
 		if !u.node.Unit.Output {
 			s.unitsByPath[u.node.Path] = append(s.unitsByPath[u.node.Path], u)

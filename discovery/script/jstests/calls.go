@@ -16,7 +16,9 @@ const (
 
 // entry is a suite or a test.
 type entry struct {
-	name   string
+	name string
+	// row takes the place of the name for a row of a Vitest table.
+	row    titles
 	parent int32
 	span   span
 	of     frameworks
@@ -46,6 +48,8 @@ type registry struct {
 	tdd  bool
 	// moduleCalls are the indexes of the tokens that may be calls of QUnit's module.
 	moduleCalls []int
+	// repeated counts what has been read again for the rows of tables.
+	repeated int
 }
 
 // doubt notes that something may be registered here that is not known.
@@ -66,7 +70,13 @@ func (r *reader) call(callee value, first int) value {
 		callee, arguments = method.function, arguments[min(1, len(arguments)):]
 	}
 	switch callee := callee.(type) {
+	case tabled:
+		r.addRows(callee, arguments, first)
+		return nil
 	case api:
+		if callee.next != takesName {
+			return callee.given(argument(arguments, 0))
+		}
 		if callee.role == addsContract {
 			r.addContract(callee, argument(arguments, 0), group, first)
 			return nil
@@ -127,7 +137,7 @@ func (r *reader) bundled(key, v value) {
 
 func (r *reader) callAPI(callee api, arguments []value, first int) value {
 	switch callee.role {
-	case holdsGlobals, holdsQUnit, holdsFootlight: // webpack calls a getter for a default export
+	case holdsGlobals, holdsQUnit, holdsFootlight, holdsVitest: // webpack calls a getter for a default export
 		return callee
 	case loadsModules:
 		return r.load(arguments)
@@ -136,14 +146,20 @@ func (r *reader) callAPI(callee api, arguments []value, first int) value {
 		r.doubt()
 		return nil
 	}
-	r.used &= callee.of
+	if !callee.presumed {
+		r.used &= callee.of
+	}
 	if callee.role == addsHook {
 		return nil
 	}
 	r.hasTests, r.tdd = true, r.tdd || callee.tdd
-	name, named := arguments[0].(text)
-	named = named && len(name) <= maxName
-	e := entry{name: string(name), of: callee.of, span: span{r.list[first].start, r.list[r.at-1].end}}
+	name, named := vitestName(arguments[0])
+	of := callee.of
+	if _, isText := arguments[0].(text); !isText {
+		of &= vitest
+	}
+	named = named && of != 0 && len(name) <= maxName
+	e := entry{name: name, of: of, span: span{r.list[first].start, r.list[r.at-1].end}}
 	if callee.conditional {
 		arguments = arguments[1:]
 	}
@@ -152,7 +168,7 @@ func (r *reader) callAPI(callee api, arguments []value, first int) value {
 		r.addSuite(callee, e, named, arguments)
 	case callee.each && named:
 		for _, label := range caseLabels(argument(arguments, 1)) {
-			e.name = string(name) + " [" + label + "]"
+			e.name = name + " [" + label + "]"
 			r.add(e, r.current, named)
 		}
 		r.doubt()
@@ -199,8 +215,8 @@ func (g *registry) add(e entry, parent int32, named bool) int32 {
 func (r *reader) addSuite(callee api, e entry, named bool, arguments []value) {
 	e.suite = true
 	suite := r.add(e, r.enclosing, named)
-	body, known := argument(arguments, max(1, len(arguments)-1)).(*function)
-	if !known && callee.of == qunit && len(arguments) <= 2 {
+	body := suiteBody(arguments)
+	if body == nil && callee.of == qunit && len(arguments) <= 2 {
 		// An unknown second argument is more often hooks than a callback.
 		r.current = suite
 		return
@@ -209,10 +225,24 @@ func (r *reader) addSuite(callee api, e entry, named bool, arguments []value) {
 		r.current = inUnknown
 		return
 	}
+	r.collect(suite, body, nil)
+}
+
+// suiteBody finds the function after a suite's name, or after its options.
+func suiteBody(arguments []value) *function {
+	body, ok := argument(arguments, 1).(*function)
+	if !ok {
+		body, _ = argument(arguments, 2).(*function)
+	}
+	return body
+}
+
+// collect reads what a suite's function registers.
+func (r *reader) collect(suite int32, body *function, arguments []value) {
 	enclosing, current := r.enclosing, r.current
 	r.enclosing, r.current = suite, suite
-	if known {
-		r.run(body, nil)
+	if body != nil {
+		r.run(body, arguments)
 	} else {
 		r.doubt()
 	}

@@ -81,6 +81,12 @@ func (r *reader) operand() value {
 	for {
 		switch op := r.peek(); {
 		case op == "<" && r.skipAngles():
+		case op == "-" && !prefixed && r.list[r.at+1].kind == number:
+			r.next()
+			if n, ok := r.chain().(scalar); ok && n != "0" {
+				return "-" + n
+			}
+			return nil
 		case op == "await", op == "async" && (r.beforeWord() || r.text(r.following()) == "(" || r.text(r.following()) == "<"):
 			r.next()
 		case op == "new", op == "typeof", op == "void", op == "delete", op == "throw", op == "yield",
@@ -112,9 +118,7 @@ func (r *reader) chain() value {
 		case op == "[":
 			v = r.index(v)
 		case op == "`":
-			r.template()
-			r.doubt()
-			v = nil
+			v = r.tagged(v)
 		case (op == "++" || op == "--") && !r.list[r.at].newline:
 			r.assign(r.text(r.at-1), nil)
 			r.next()
@@ -128,9 +132,18 @@ func (r *reader) chain() value {
 	return v
 }
 
+func (r *reader) tagged(tag value) value {
+	rows := r.table()
+	if a, ok := tag.(api); ok && a.next >= takesEach {
+		return a.given(rows)
+	}
+	r.doubt()
+	return nil
+}
+
 func (r *reader) skipTypeArguments() bool {
 	start := r.at
-	if r.skipAngles() && r.is("(") {
+	if r.skipAngles() && (r.is("(") || r.is("`")) {
 		return true
 	}
 	r.at = start
@@ -153,7 +166,7 @@ func (r *reader) primary() value {
 	case quoted:
 		return text(unquote(r.next()))
 	case number:
-		return integer(r.next())
+		return numeral(r.next())
 	case template:
 		return r.template()
 	case element:
@@ -264,7 +277,7 @@ func (r *reader) object() value {
 		case kind == quoted:
 			key = text(unquote(name))
 		case kind == number:
-			key = integer(name)
+			key = numeral(name)
 		case kind == word:
 			key = text(name)
 		}

@@ -1,4 +1,4 @@
-// Package jstests finds the Mocha, Jasmine and QUnit tests of a script without running it.
+// Package jstests finds the Mocha, Jasmine, QUnit and Vitest tests of a script without running it.
 //
 // It builds no syntax tree. A scanner pairs the brackets of JavaScript, TypeScript and JSX alike, and a reader
 // follows only the code that runs while the file loads, passing over each test's body in one step.
@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"footlight/discovery/project"
 	"footlight/discovery/sourcemap"
@@ -125,7 +126,7 @@ func parse(path, src string) (*File, *problem) {
 func (f *File) HasTests() bool { return f.hasTests }
 
 // Nodes returns the suites and tests below a unit, parents first. A map moves them to the original sources.
-func (f *File) Nodes(unit tree.ID, framework project.FrameworkName, m *sourcemap.Map) []tree.Node {
+func (f *File) Nodes(unit tree.ID, framework project.Framework, m *sourcemap.Map) []tree.Node {
 	type sibling struct {
 		parent tree.ID
 		kind   tree.Kind
@@ -134,6 +135,7 @@ func (f *File) Nodes(unit tree.ID, framework project.FrameworkName, m *sourcemap
 	nodes := make([]tree.Node, 0, len(f.entries))
 	seen := make(map[sibling]int, len(f.entries))
 	listed := make([]*tree.Node, len(f.entries))
+	room := sync.OnceValue(func() int { return roomOf(framework) })
 	for i, e := range f.entries {
 		parent := &tree.Node{ID: unit}
 		if e.parent != inFile {
@@ -142,7 +144,11 @@ func (f *File) Nodes(unit tree.ID, framework project.FrameworkName, m *sourcemap
 		if parent == nil {
 			continue
 		}
-		if e.of&named(framework) == 0 { // the project's own function of that name
+		known := e.of&named(framework.Name) != 0 // or else it is the project's own function of that name
+		if known && e.row != nil {
+			e.name, known = e.row.in(framework.Major, room())
+		}
+		if !known {
 			parent.Open = true
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -26,6 +27,13 @@ func parse(t testing.TB, path, src string) *jstests.File {
 		t.Fatal(err)
 	}
 	return f
+}
+
+// frameworkNamed takes a name, or the likes of vitest@4.
+func frameworkNamed(name string) project.Framework {
+	name, version, _ := strings.Cut(name, "@")
+	major, _ := strconv.Atoi(version)
+	return project.Framework{Name: project.FrameworkName(name), Major: major}
 }
 
 // picture draws a line for each node: a suite ends in a slash, and an open one in an ellipsis too.
@@ -75,7 +83,7 @@ func TestExamples(t *testing.T) {
 		t.Run(source.Name+"/"+file.Name, func(t *testing.T) {
 			clean := string(source.Data)
 			for _, src := range []string{clean, "\uFEFF" + strings.ReplaceAll(clean, "\n", "\r\n")} {
-				got := picture(parse(t, source.Name, src).Nodes(unit, project.FrameworkName(file.Name), nil), unit, "")
+				got := picture(parse(t, source.Name, src).Nodes(unit, frameworkNamed(file.Name), nil), unit, "")
 				if diff := cmp.Diff(string(file.Data), got); diff != "" {
 					t.Fatalf("tree (-want +got):\n%s", diff)
 				}
@@ -128,7 +136,7 @@ func TestImportsAndHints(t *testing.T) {
 }
 
 func TestEqualNamesHaveTheIDsOfTheRun(t *testing.T) {
-	nodes := parse(t, "a.js", `it("a"); describe("a", () => { it("a") }); it("a")`).Nodes(unit, project.Mocha, nil)
+	nodes := parse(t, "a.js", `it("a"); describe("a", () => { it("a") }); it("a")`).Nodes(unit, frameworkNamed("mocha"), nil)
 	suite := jstests.ID(unit, tree.Suite, "a", 0)
 	want := []tree.ID{jstests.ID(unit, tree.Test, "a", 0), suite, jstests.ID(suite, tree.Test, "a", 0), jstests.ID(unit, tree.Test, "a", 1)}
 	var got []tree.ID
@@ -155,7 +163,7 @@ func TestLocations(t *testing.T) {
 		{"a.tsx", "@d class A<T> {} let a: A<1> = <b>'</b>; it('a')", "a.tsx 1:41-1:48"},
 		{"a.html", "<p>é\n<script>it('a')</script>", "a.html 2:8-2:15"},
 	} {
-		nodes := parse(t, c.path, c.src).Nodes(unit, project.Mocha, nil)
+		nodes := parse(t, c.path, c.src).Nodes(unit, frameworkNamed("mocha"), nil)
 		if len(nodes) != 1 || extent(nodes[0].Location) != c.want {
 			t.Errorf("%q has %+v, want one test at %s", c.src, nodes, c.want)
 		}
@@ -187,7 +195,7 @@ func TestBundlesLeadToTheirSources(t *testing.T) {
 		t.Fatal(err)
 	}
 	got := map[string]string{}
-	for _, n := range parse(t, out.Path, string(out.Contents)).Nodes(unit, project.Mocha, m) {
+	for _, n := range parse(t, out.Path, string(out.Contents)).Nodes(unit, frameworkNamed("mocha"), m) {
 		got[n.Name] = extent(n.Location)
 	}
 	if diff := cmp.Diff(map[string]string{"a": "a.ts 3:0-7:2", "one": "a.ts 4:2-6:4", "two": "b.js 3:0-5:2"}, got); diff != "" {
@@ -219,7 +227,7 @@ func TestRefusals(t *testing.T) {
 
 func TestLongChainsAreNoNesting(t *testing.T) {
 	for _, link := range []string{"a + ", "a ? b : ", "a().", "!", "if (a) b; else "} {
-		if nodes := parse(t, "a.js", strings.Repeat(link, 50_000)+"z; it('a')").Nodes(unit, project.Mocha, nil); len(nodes) != 1 {
+		if nodes := parse(t, "a.js", strings.Repeat(link, 50_000)+"z; it('a')").Nodes(unit, frameworkNamed("mocha"), nil); len(nodes) != 1 {
 			t.Errorf("after a chain of %q there are %d nodes, want 1", link, len(nodes))
 		}
 	}
@@ -235,7 +243,7 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		seen := map[tree.ID]bool{unit: true}
-		for _, n := range file.Nodes(unit, "", nil) {
+		for _, n := range file.Nodes(unit, project.Framework{}, nil) {
 			if seen[n.ID] || !seen[n.Parent] || n.Line < 1 || n.EndLine < n.Line || !file.HasTests() {
 				t.Fatalf("bad node %+v", n)
 			}
@@ -253,6 +261,6 @@ func BenchmarkParse(b *testing.B) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		f.Nodes(unit, project.Mocha, nil)
+		f.Nodes(unit, frameworkNamed("mocha"), nil)
 	}
 }

@@ -16,6 +16,7 @@ const (
 	mocha frameworks = 1 << iota
 	jasmine
 	qunit
+	vitest
 )
 
 func named(name project.FrameworkName) frameworks {
@@ -26,6 +27,8 @@ func named(name project.FrameworkName) frameworks {
 		return jasmine
 	case project.QUnit:
 		return qunit
+	case project.Vitest:
+		return vitest
 	}
 	return mocha | jasmine | qunit
 }
@@ -41,6 +44,7 @@ const (
 	loadsModules // AMD's define and require, and CommonJS's require
 	holdsFootlight
 	addsContract
+	holdsVitest
 )
 
 // api is a function or object that the page provides.
@@ -52,6 +56,9 @@ type api struct {
 	tdd bool
 	// conditional and each mark QUnit's variants that take a condition and a data set after the name.
 	conditional, each bool
+	next              step
+	// presumed marks an import that only its name makes a test function.
+	presumed bool
 }
 
 // moduleName is that of the module which provides contracts.
@@ -61,24 +68,32 @@ var qunitLibrary = api{role: holdsQUnit, of: qunit}
 
 func global(name string) value {
 	switch name {
-	case "describe", "xdescribe":
+	case "describe":
+		return api{role: addsSuite, of: mocha | jasmine | vitest}
+	case "it":
+		return api{role: addsTest, of: mocha | jasmine | vitest}
+	case "suite":
+		return api{role: addsSuite, of: mocha | vitest, tdd: true}
+	case "test":
+		return api{role: addsTest, of: mocha | vitest, tdd: true}
+	case "xdescribe":
 		return api{role: addsSuite, of: mocha | jasmine}
-	case "it", "xit":
+	case "xit":
 		return api{role: addsTest, of: mocha | jasmine}
 	case "fdescribe":
 		return api{role: addsSuite, of: jasmine}
 	case "fit":
 		return api{role: addsTest, of: jasmine}
-	case "context", "xcontext", "suite":
-		return api{role: addsSuite, of: mocha, tdd: name == "suite"}
-	case "specify", "xspecify", "test":
-		return api{role: addsTest, of: mocha, tdd: name == "test"}
+	case "context", "xcontext":
+		return api{role: addsSuite, of: mocha}
+	case "specify", "xspecify":
+		return api{role: addsTest, of: mocha}
 	case "beforeEach", "afterEach":
-		return api{role: addsHook, of: mocha | jasmine}
+		return api{role: addsHook, of: mocha | jasmine | vitest}
 	case "before", "after":
 		return api{role: addsHook, of: mocha}
 	case "beforeAll", "afterAll":
-		return api{role: addsHook, of: jasmine}
+		return api{role: addsHook, of: jasmine | vitest}
 	case "window", "self", "globalThis", "global", "Mocha":
 		return api{role: holdsGlobals}
 	case "define", "require", "requirejs":
@@ -96,9 +111,11 @@ func (a api) member(name string) value {
 	case a.role <= holdsQUnit && name == "default":
 		return a
 	case a.role == holdsFootlight && name == "contract":
-		return api{role: addsContract, of: mocha | jasmine | qunit}
+		return api{role: addsContract, of: mocha | jasmine | qunit | vitest}
 	case a.role == holdsGlobals:
 		return global(name)
+	case a.role == holdsVitest:
+		return vitestExport(name)
 	case a.role == holdsQUnit:
 		switch name {
 		case "QUnit":
@@ -115,6 +132,8 @@ func (a api) member(name string) value {
 		a.conditional = a.conditional || name == "if"
 		a.each = a.each || name == "each"
 		return a
+	case a.registers() && a.of&vitest != 0:
+		return a.vitestMember(name)
 	}
 	return nil
 }
@@ -130,7 +149,12 @@ func imported(specifier string) value {
 		return qunitLibrary
 	case moduleName:
 		return api{role: holdsFootlight}
-	case ".", "..", "":
+	case vitestModule:
+		return api{role: holdsVitest}
+	case ".", "..", "", "@", "~":
+		return borrowed{}
+	}
+	if strings.HasPrefix(specifier, "#") {
 		return borrowed{}
 	}
 	return nil

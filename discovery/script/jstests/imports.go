@@ -1,6 +1,7 @@
 package jstests
 
 import (
+	"slices"
 	"strings"
 
 	"footlight/discovery/project"
@@ -68,6 +69,8 @@ func (c *cursor) skipToSpecifier() (string, bool) {
 
 func (s survey) framework(used frameworks) project.FrameworkName {
 	switch {
+	case slices.Contains(s.imports, vitestModule):
+		return project.Vitest
 	case used == qunit:
 		return project.QUnit
 	case used == mocha:

@@ -86,9 +86,15 @@ func (r *reader) hoist() {
 		case keyword == "function":
 			if r.eat("*"); r.kind() == word {
 				name := r.next()
-				r.scope.declare(name, r.function())
+				declared := r.function()
+				if f, ok := declared.(*function); ok {
+					f.name = name
+				}
+				r.scope.declare(name, declared)
 			}
-		case (keyword == "class" || keyword == "let" || keyword == "const" || keyword == "var") && r.kind() == word:
+		case keyword == "class" && r.kind() == word:
+			r.scope.declare(r.peek(), class{r.peek()})
+		case (keyword == "let" || keyword == "const" || keyword == "var") && r.kind() == word:
 			if _, again := r.scope.names[r.peek()]; !again {
 				r.scope.declare(r.peek(), nil)
 			}
@@ -194,6 +200,9 @@ func (r *reader) declarations() {
 		if r.eat("=") {
 			v = r.expression()
 		}
+		if f, ok := v.(*function); ok && f.parameters == target+2 && r.list[target].kind == word {
+			f.name = r.text(target)
+		}
 		after := r.at
 		r.at = target
 		r.bind(v)
@@ -255,14 +264,15 @@ func (r *reader) importClause() {
 		switch {
 		case r.is("{"):
 			r.items(func() {
-				if name := r.next(); r.eat("as") {
-					r.bind(member(exports, name))
-				} else {
-					r.scope.declare(name, member(exports, name))
+				name := r.next()
+				local := name
+				if r.eat("as") {
+					local = r.next()
 				}
+				r.declareImport(local, member(exports, name))
 			})
 		case r.kind() == word:
-			r.bind(exports)
+			r.declareImport(r.next(), exports)
 		default:
 			r.next()
 		}

@@ -14,7 +14,7 @@ type value any
 type (
 	// text is a string.
 	text string
-	// scalar is an integer, a boolean, null or undefined, as it prints.
+	// scalar is a number, a boolean, null or undefined, as it prints.
 	scalar string
 	// list is an array whose length is known.
 	list []value
@@ -28,9 +28,13 @@ type (
 		// parameters and body are token indexes. The body ends before end.
 		parameters, body, end int
 		scope                 *scope
+		// name is empty unless a declaration gives it.
+		name string
 		// read is set once the body is accounted for.
 		read bool
 	}
+	// class is a declared class.
+	class struct{ name string }
 	// borrowed is what a file imports from its own project, and so may be a framework's function under a wrapper.
 	borrowed struct{ name string }
 )
@@ -83,6 +87,9 @@ func member(of value, name string) value {
 		if name == "call" || name == "apply" {
 			return invoker{of}
 		}
+		if name == "name" && of.name != "" {
+			return text(of.name)
+		}
 	}
 	if name == "QUnit" {
 		return qunitLibrary
@@ -117,9 +124,10 @@ func join(a, b value) value {
 	return text(left + right)
 }
 
-// integer knows the numbers that print as they are written.
-func integer(literal string) value {
-	if n, err := strconv.ParseInt(literal, 10, 53); err == nil && strconv.FormatInt(n, 10) == literal {
+// numeral knows the numbers that print as they are written.
+func numeral(literal string) value {
+	n, err := strconv.ParseFloat(literal, 64)
+	if err == nil && (literal == "0" || 1e-6 <= n && n < 1<<52) && strconv.FormatFloat(n, 'f', -1, 64) == literal {
 		return scalar(literal)
 	}
 	return nil
