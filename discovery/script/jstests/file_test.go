@@ -92,6 +92,24 @@ func TestExamples(t *testing.T) {
 	}
 }
 
+func TestRowsFollowTheProjectsLimit(t *testing.T) {
+	file := parse(t, "a.js", `it.each([{ a: "short" }, { a: "longer than ten" }])("$a", f)`)
+	for major, options := range map[int]string{4: `{"chaiConfig":{"truncateThreshold":10}}`, 5: `{"taskTitleValueFormatTruncate":10}`} {
+		nodes := file.Nodes(unit, project.Framework{Name: project.Vitest, Major: major, Options: []byte(options)}, nil)
+		if len(nodes) != 1 || !strings.Contains(nodes[0].Name, "short") {
+			t.Errorf("Vitest %d lists %v", major, nodes)
+		}
+	}
+}
+
+func TestNestedTablesAreBounded(t *testing.T) {
+	const depth = 30
+	src := strings.Repeat(`describe.each([1, 2, 3])("%i", () => {`, depth) + strings.Repeat("})", depth)
+	if !parse(t, "a.js", src).HasTests() {
+		t.Error("no tests")
+	}
+}
+
 func TestHasTests(t *testing.T) {
 	for src, want := range map[string]bool{
 		`for (const n of names) it(n, f)`:                         true,
@@ -120,6 +138,7 @@ func TestImportsAndHints(t *testing.T) {
 		`describe("a", () => it("b", f))`:       {},
 		`describe("a", () => before(f))`:        {Framework: project.Mocha},
 		`suite("a", f); export {}`:              {Framework: project.Mocha, TDD: true, Module: true},
+		`import "vitest"; it("a", f)`:           {Framework: project.Vitest, Module: true},
 		`fit("a", f); import("b")`:              {Framework: project.Jasmine},
 		`it("a", () => { jasmine.clock() })`:    {Framework: project.Jasmine},
 		`import q from "qunit"; q.test("a", f)`: {Framework: project.QUnit, Module: true},
