@@ -142,7 +142,9 @@ const shown = 5
 func (s *search) decide(ranked []candidate, t Thresholds) Verdict {
 	possible := slices.DeleteFunc(slices.Clone(ranked), func(c candidate) bool { return c.standing < altered })
 	if len(possible) == 0 {
-		if slices.ContainsFunc(ranked, func(c candidate) bool { return c.standing == unproven && c.Score >= t.Likely && s.resembles(&c.Properties) }) {
+		if slices.ContainsFunc(ranked, func(c candidate) bool {
+			return c.standing == unproven && c.Score >= t.Likely && s.resembles(&c.Properties)
+		}) {
 			return Verdict{NotFound, controls(ranked), InDoubt}
 		}
 		return Verdict{NotFound, controls(ranked), Absent}
@@ -186,12 +188,18 @@ func (s *search) decide(ranked []candidate, t Thresholds) Verdict {
 // resembles is true of an element that may be the object under another name: too little to act on, but enough for doubt.
 func (s *search) resembles(now *Properties) bool {
 	old := &s.object.Properties
-	if kindOf(old) != kindOf(now) || old.Role != now.Role || isItem(old.Role) {
+	sameContent := s.weights["text"] > 0 && kindOf(old) == content && old.Text != "" && sameText(old.Text, now.Text)
+	return extended(old, now) || sameContent && old.Role == now.Role && !isItem(old.Role)
+}
+
+// extended is true of two elements of one role, if the caption of one has all the words of the other's.
+func extended(old, now *Properties) bool {
+	if old.Role == "" || old.Role != now.Role || isItem(old.Role) {
 		return false
 	}
-	a, b := stems(s.caption(old)), stems(s.caption(now))
+	a, b := stems(caption(old)), stems(caption(now))
 	kept := common(a, b)
-	return kept > 0 && kept == min(len(a), len(b)) || s.weights["text"] > 0 && kindOf(old) == content && old.Text != "" && sameText(old.Text, now.Text)
+	return kept > 0 && kept == min(len(a), len(b))
 }
 
 // sure asks for more than the same words, which a copy of a link in the footer has too.

@@ -162,6 +162,10 @@ func TestARenamedObjectIsNotAbsent(t *testing.T) {
 			t.Errorf("%q as %q: want presence %d, got %+v", caption(&c.before), caption(&c.after), c.want, got)
 		}
 	}
+	both := []el{button("Delete"), button("Delete all")}
+	if got := find(t, learn(t, both, 0), nil, both[1:]); got.Presence != Absent {
+		t.Errorf("a button that was there all along leaves doubt: %+v", got)
+	}
 }
 
 func TestWeightOfZeroSwitchesOff(t *testing.T) {

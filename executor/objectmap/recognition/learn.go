@@ -18,7 +18,8 @@ func Learn(index int, page Page) (Object, error) {
 	var related []int
 	for i := range page.Sketches {
 		now := &page.Sketches[i]
-		if i == index || alike(sketch, now) || reworded(caption(sketch), caption(now)) || sameWords(sketch, now) || sharesIdentifier(sketch, now) {
+		if i == index || alike(sketch, now) || reworded(caption(sketch), caption(now)) || sameWords(sketch, now) ||
+			extended(sketch, now) || sharesIdentifier(sketch, now) {
 			related = append(related, i)
 		}
 	}
@@ -65,7 +66,7 @@ func (o *Object) learnUnlike(others []Match) {
 			}
 			row, _ := rowWords(&m.Properties)
 			unlike = strings.Join(row, " ")
-		} else if !reworded(caption(&o.Properties), unlike) {
+		} else if !reworded(caption(&o.Properties), unlike) && !extended(&o.Properties, &m.Properties) {
 			continue
 		}
 		if unlike != "" && !slices.Contains(o.Unlike, unlike) {
