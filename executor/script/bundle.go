@@ -130,6 +130,9 @@ func (s *site) bundleAs(ctx context.Context, how style, entries [][]string, with
 		options.EntryPointsAdvanced = append(options.EntryPointsAdvanced, entry)
 	}
 	options.Plugins = []api.Plugin{s.entryPlugin(how, entries), s.resolvePlugin(), s.loadPlugin()}
+	if s.framework != nil {
+		options.Plugins = slices.Insert(options.Plugins, 1, s.framework.Plugins()...)
+	}
 	if s.page.Bundling.MissingAreGlobals {
 		options.Plugins = append(options.Plugins, missingPlugin())
 	}
@@ -177,26 +180,35 @@ func build(ctx context.Context, options api.BuildOptions) api.BuildResult {
 	return builder.Rebuild()
 }
 
-// entryPlugin writes each page's entry point, in which one file's throw does not keep the next from loading.
+// entryPlugin writes each page's entry point.
 func (s *site) entryPlugin(how style, entries [][]string) api.Plugin {
-	// The call stands outside the try, where esbuild would take a missing file for an optional one.
-	load := `{ const load = () => require(%s); try { load() } catch (error) { %s("loadError", { url: %s, error }) } }`
-	if how == awaited {
-		load = `{ const load = import(%s); await load.catch((error) => %s("loadError", { url: %s, error })) }`
-	}
 	return api.Plugin{Name: entryNamespace, Setup: func(build api.PluginBuild) {
 		build.OnResolve(api.OnResolveOptions{Filter: "^" + entryNamespace + ":"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 			return api.OnResolveResult{Path: strings.TrimPrefix(args.Path, entryNamespace+":"), Namespace: entryNamespace}, nil
 		})
 		build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: entryNamespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 			i, err := strconv.Atoi(args.Path)
-			var code strings.Builder
-			for _, path := range entries[i] {
-				fmt.Fprintf(&code, load+"%s\n", quote(path), testpage.Receiver, quote(s.urlOf(path)), s.ranCall())
-			}
-			return api.OnLoadResult{Contents: new(code.String()), ResolveDir: s.project.Dir}, err
+			return api.OnLoadResult{Contents: new(s.entry(how, entries[i])), ResolveDir: s.project.Dir}, err
 		})
 	}}
+}
+
+// entry returns a page's entry point, in which one file's throw does not keep the next from loading.
+func (s *site) entry(how style, paths []string) string {
+	// The call stands outside the try, where esbuild would take a missing file for an optional one.
+	call, load := "require(%s)", `{ const load = () => %s; try { load() } catch (error) { %s("loadError", { url: %s, error }) } }`
+	if how == awaited {
+		call, load = "import(%s)", `{ const load = %s; await load.catch((error) => %s("loadError", { url: %s, error })) }`
+	}
+	callFor := func(path string) string { return fmt.Sprintf(call, quote(path)) }
+	if s.framework != nil {
+		return s.framework.Entry(paths, s.urlOf, callFor)
+	}
+	var code strings.Builder
+	for _, path := range paths {
+		fmt.Fprintf(&code, load+"%s\n", callFor(path), testpage.Receiver, quote(s.urlOf(path)), s.ranCall())
+	}
+	return code.String()
 }
 
 // quote makes a JavaScript string that is also safe inside a script element.

@@ -42,6 +42,20 @@ func (s *session) noteLoading() {
 	s.attempt.Loading(next)
 }
 
+// planFile numbers a file that the bridge loads by itself, and reports whether it is to run. A file that is
+// announced alone is about to load.
+func (s *session) planFile(url string, alone bool) bool {
+	units := s.attempt.Job.InPage
+	unit := units[max(0, slices.IndexFunc(units, func(unit tree.Node) bool { return s.site.urlOf(unit.Unit.Path) == url }))]
+	s.nodes = append(s.nodes, unit)
+	wanted := slices.ContainsFunc(s.attempt.Job.Units, func(selected tree.Node) bool { return selected.ID == unit.ID })
+	if wanted && alone {
+		s.current = unit.ID
+		s.attempt.Loading(&unit)
+	}
+	return wanted
+}
+
 // withoutCulprits returns the program without the files that ended earlier pages as they loaded, in the attempt's page.
 func (p *program) withoutCulprits(ctx context.Context, attempt *executor.Attempt) (*program, error) {
 	files := p.files

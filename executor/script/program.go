@@ -35,16 +35,14 @@ type program struct {
 	links map[string]string
 }
 
-func newProgram(s *site, job executor.Job, files []project.File, bundled *bundle, broken map[string][]results.Failure) (executor.Program, error) {
+func newProgram(ctx context.Context, s *site, job executor.Job, files []project.File, bundled *bundle, broken map[string][]results.Failure) (executor.Program, error) {
 	p := &program{site: s, files: files, bundle: bundled, offline: job.Offline, debug: job.Debug, broken: broken, fixed: map[string]*asset{}, inputs: []string{}}
 	if bundled != nil {
 		p.inputs, p.links = bundled.inputs, s.linksAmong(bundledPaths(files))
 	}
 	var err error
-	if framework := s.page.Framework.Script; framework != "" {
-		if p.frameworkURL, err = p.fix(project.File{Path: framework}, ".js"); err != nil {
-			return nil, err
-		}
+	if p.frameworkURL, err = p.fixFramework(ctx); err != nil {
+		return nil, err
 	}
 	if p.body, err = p.loadFiles(); err != nil {
 		return nil, err

@@ -150,8 +150,9 @@ func (s *session) node(number int) (tree.Node, error) {
 
 type planRequest struct {
 	Nodes []struct {
-		Parent      int
-		Kind        tree.Kind
+		Parent int
+		Kind   tree.Kind
+		// Name is a file's URL path.
 		Name, Stack string
 	}
 	// Focused are the nodes that are marked to run alone.
@@ -162,14 +163,22 @@ type planReply struct {
 	Run []int `json:"run"`
 	// Photographs asks the bridge to call "failing" and wait, when a test has failed and before its page is tidied.
 	Photographs bool `json:"photographs"`
+	// Serial asks for one test at a time.
+	Serial bool `json:"serial"`
 }
 
 // plan merges what the framework has registered with the tree, and picks the tests to run.
 func (s *session) plan(request planRequest) planReply {
-	reply := planReply{Run: []int{}, Photographs: s.attempt.Photographs()}
+	reply := planReply{Run: []int{}, Photographs: s.attempt.Photographs(), Serial: s.attempt.Serial}
 	s.planned = true
 	s.noteLoading()
 	for _, registered := range request.Nodes {
+		if registered.Kind == tree.File {
+			if s.planFile(registered.Name, len(request.Nodes) == 1) {
+				reply.Run = append(reply.Run, len(s.nodes)-1)
+			}
+			continue
+		}
 		frames := s.frames(registered.Stack, s.origin)
 		var parent tree.Node
 		if 0 <= registered.Parent && registered.Parent < len(s.nodes) {
@@ -294,7 +303,7 @@ func (s *session) result(report resultReport) error {
 		for _, unit := range s.attempt.Job.Units {
 			s.spoiled[unit.ID] = true
 		}
-	case node.Kind == tree.Suite:
+	case node.Kind != tree.Test:
 		s.spoiled[node.ID] = true
 	case s.current == node.ID:
 		s.current = node.Parent

@@ -36,6 +36,9 @@ type site struct {
 	// measured keeps unused code in bundles, where it can be counted. layouts has the layout of each script that was.
 	measured bool
 	layouts  sync.Map
+	// framework is nil unless it is packaged. runtimeMu has its runtime built once.
+	framework packaged
+	runtimeMu sync.Mutex
 }
 
 type cachedAsset struct {
@@ -48,6 +51,7 @@ func newSite(settings project.Project, debug bool) *site {
 	if actual, err := filepath.EvalSymlinks(settings.Dir); err == nil {
 		s.actualDir = actual
 	}
+	s.framework = packagedOf(settings)
 	var roots []host.Root
 	for _, mount := range s.page.Mounts {
 		roots = append(roots, host.Root{Path: mount.Path, Access: host.Read})

@@ -77,7 +77,7 @@ func parseFrame(line, origin string) (name, address string, row, column int, ok 
 	return name, strings.Join(fields[:len(fields)-2], ":"), row, column - 1, rowErr == nil && columnErr == nil && row > 0 && column > 0
 }
 
-var generatedPath = regexp.MustCompile("(" + entryNamespace + "|" + expressionNamespace + "|" + contextNamespace + "):")
+var generatedPath = regexp.MustCompile(`footlight-[a-z-]+:`)
 
 // trace returns the source of a position in one of the page's scripts.
 func (p *program) trace(address string, line, column int) (tree.Location, bool) {

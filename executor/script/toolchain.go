@@ -50,7 +50,7 @@ func (t *Toolchain) Build(ctx context.Context, job executor.Job) (executor.Progr
 func (s *site) build(ctx context.Context, job executor.Job, files []project.File) (executor.Program, error) {
 	sources, broken := bundledPaths(files), map[string][]results.Failure{}
 	if len(sources) == 0 {
-		return newProgram(s, job, files, nil, broken)
+		return newProgram(ctx, s, job, files, nil, broken)
 	}
 	bundles, failures := s.bundle(ctx, [][]string{sources}, job.Kept)
 	if failures != nil && len(job.InPage) > 1 {
@@ -66,7 +66,7 @@ func (s *site) build(ctx context.Context, job executor.Job, files []project.File
 	if failures != nil {
 		return nil, &executor.BuildError{Failures: failures}
 	}
-	return newProgram(s, job, files, bundles[0], broken)
+	return newProgram(ctx, s, job, files, bundles[0], broken)
 }
 
 // BuildAll bundles test files together, so that what they share is parsed once here and compiled once in the browser.
@@ -82,7 +82,7 @@ func (t *Toolchain) BuildAll(ctx context.Context, jobs []executor.Job) []executo
 	for position, built := range s.bundleEach(ctx, entries, jobs[0].Kept) {
 		if i := members[position]; built.failures == nil {
 			// Build meets any error again, and reports it.
-			programs[i], _ = newProgram(s, jobs[i], pageFiles(jobs[i]), built.bundle, nil)
+			programs[i], _ = newProgram(ctx, s, jobs[i], pageFiles(jobs[i]), built.bundle, nil)
 		}
 	}
 	return programs

@@ -10,6 +10,7 @@ export function createSnapshot(page: Bridge, baselines: Baselines): Snapshot {
   return async (value, given) => {
     const options: SnapshotOptions = typeof given === "string" ? { name: given } : (given ?? {});
     if (page.report.current?.kind !== "test") throw new Error("A snapshot belongs to a test. Call snapshot() while one runs.");
+    if (page.report.isCrowded) throw new Error("A snapshot belongs to one test, and several are running. Take it in a test that is not concurrent.");
     const key = nextKey(options.name);
     const stack = currentStack(stackFrames);
     const text = scrubbed(printWhole(value, options.printers), options);

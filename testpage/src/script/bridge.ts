@@ -44,6 +44,8 @@ export interface Bridge {
   /** Whether the page sets the framework up and starts it by itself. */
   selfStarting: boolean;
   underKarma: boolean;
+  /** Whether the project lets errors that nothing caught pass. */
+  ignoresUncaught: boolean;
   /** Whether a person may hold the tests up, so that no timeout may end them. */
   debug: boolean;
   /** Settles when all files have loaded. No test runs before, whoever starts the framework. */
@@ -68,6 +70,7 @@ export function bridge(connect: (bridge: Bridge) => void): void {
       options: configuration.options ?? {},
       selfStarting: configuration.selfStarting,
       underKarma: Boolean(configuration.karma),
+      ignoresUncaught: configuration.ignoreUncaught,
       debug: configuration.debug,
       loaded: whenLoaded(channel, configuration),
     };

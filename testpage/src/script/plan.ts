@@ -1,15 +1,21 @@
 import type { Channel } from "../channel";
 import { currentStack, type Failure, failureOf } from "./failure";
 
-/** A suite or test, as it was registered. */
+/** A suite or test, as it was registered, or a file that the bridge loads by itself, by its URL path. */
 export interface PlanNode {
   readonly number: number;
   readonly parent?: PlanNode;
-  readonly kind: "suite" | "test";
+  readonly kind: "file" | "suite" | "test";
   readonly name: string;
   readonly stack: string;
-  /** Whether the host wants this test to run. */
+  /** Whether the host wants this test or file to run. */
   selected?: boolean;
+}
+
+interface Reply {
+  run: number[] | null;
+  photographs: boolean;
+  serial: boolean;
 }
 
 export const root: PlanNode = { number: -1, kind: "suite", name: "", stack: "" };
@@ -23,6 +29,8 @@ export class Plan {
   readonly nodes: PlanNode[] = [];
   /** Whether the host wants to take a picture of the page at each failure. */
   photographs = false;
+  /** Whether the host wants one test at a time. */
+  serial = false;
   readonly #channel: Channel;
   readonly #broken: [PlanNode, Failure][] = [];
   #sent = 0;
@@ -36,9 +44,8 @@ export class Plan {
     return this.#sent < this.nodes.length;
   }
 
-  /** Notes a node. It must be called while the tests' own call is on the stack. */
-  add(parent: PlanNode, kind: PlanNode["kind"], name: unknown): PlanNode {
-    const stack = currentStack(parent === root ? topLevelFrames : nestedFrames);
+  /** Notes a node. Without a stack, it must be called while the tests' own call is on that. */
+  add(parent: PlanNode, kind: PlanNode["kind"], name: unknown, stack = currentStack(parent === root ? topLevelFrames : nestedFrames)): PlanNode {
     const node = { number: this.nodes.length, parent, kind, name: String(name), stack };
     this.nodes.push(node);
     return node;
@@ -61,7 +68,8 @@ export class Plan {
     this.#sent = this.nodes.length;
     const nodes = added.map(({ parent, kind, name, stack }) => ({ parent: parent?.number, kind, name, stack }));
     const focused = added.filter((node) => focus.includes(node)).map((node) => node.number);
-    const { run, photographs } = await this.#channel.call<{ run: number[] | null; photographs: boolean }>("plan", { nodes, focused });
+    const { run, photographs, serial } = await this.#channel.call<Reply>("plan", { nodes, focused });
+    this.serial = serial;
     this.photographs = photographs;
     for (const number of run ?? []) (this.nodes[number] as PlanNode).selected = true;
     for (const [suite, failure] of broken) {

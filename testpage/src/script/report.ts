@@ -23,12 +23,14 @@ interface Progress {
 
 /**
  * Tells the host what runs and how it ends. One node is open at a time: a test with its hooks, or a suite's own hooks.
+ * Tests that run side by side take turns at being open.
  * A test's result waits until it is left, since a hook or an uncaught error may still change it.
  */
 export class Report {
   readonly #channel: Channel;
   readonly #plan: Plan;
   readonly #reported = new Set<PlanNode>();
+  readonly #aside = new Map<PlanNode, Progress>();
   #open?: Progress;
   #told?: Deadline & { open?: Progress; over?: boolean };
   #anyFailed = false;
@@ -45,6 +47,11 @@ export class Report {
 
   get current(): PlanNode | undefined {
     return this.#open?.node;
+  }
+
+  /** Whether other tests run beside the open one, so that nobody can tell whose code is running. */
+  get isCrowded(): boolean {
+    return this.#aside.size > 0;
   }
 
   /** That of the test or hook that is running. */
@@ -86,13 +93,20 @@ export class Report {
     this.checkClock();
     if (node !== this.current) {
       this.leave();
-      this.#open = { node, started: now(), errors: [] };
+      this.#open = this.#aside.get(node) ?? { node, started: now(), errors: [] };
+      this.#aside.delete(node);
     }
     // Messages are most of what a quick test costs, and the host's grace covers this much of a stale clock.
     const at = now();
     if (this.#told?.open === this.#open && this.#told?.limit === limit && at - this.#told.at < restartSlack) return;
     this.#told = { open: this.#open, limit, at };
     this.#channel.send("start", { node: node.number, limit: limit > 0 && limit < 2 ** 31 ? limit : 0 });
+  }
+
+  /** Lets the open test run on while another is entered. It is open again when it is entered again. */
+  setAside(): void {
+    if (this.#open) this.#aside.set(this.#open.node, this.#open);
+    this.#open = undefined;
   }
 
   leave(): void {
@@ -102,7 +116,7 @@ export class Report {
     const { node, started, outcome, errors } = this.#open;
     this.#open = undefined;
     if (outcome) this.#send(node, outcome, errors, now() - started);
-    if (node.kind === "suite") this.#channel.send("stop", { node: node.number });
+    if (node.kind !== "test") this.#channel.send("stop", { node: node.number });
   }
 
   /** Gives the framework's verdict on a test, which stands unless the test has failed or goes on to. */

@@ -1,0 +1,54 @@
+package script
+
+import (
+	"context"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"footlight/discovery/project"
+	"footlight/discovery/stamp"
+	"footlight/executor/host"
+	"footlight/executor/script/vitest"
+)
+
+// packaged is a framework that has no browser build. It brings its runtime, and its bridge loads the tests.
+type packaged interface {
+	// Runtime returns a classic script that holds the framework, and stamps the files that it is made from.
+	Runtime(ctx context.Context, inputs *stamp.Set) ([]byte, error)
+	// Plugins are for one bundle of tests, and come before the toolchain's own.
+	Plugins() []api.Plugin
+	// Entry returns the code that offers a page's files to the bridge. load gives an expression that loads one.
+	Entry(paths []string, urlOf, load func(path string) string) string
+}
+
+// packagedOf returns nil for a framework that is a script.
+func packagedOf(settings project.Project) packaged {
+	if settings.Page.Framework.Name == project.Vitest {
+		return vitest.New(settings)
+	}
+	return nil
+}
+
+// fixFramework takes the framework's script as it is now, and returns its URL. It is "" where the page loads its own.
+func (p *program) fixFramework(ctx context.Context) (string, error) {
+	s := p.site
+	if s.framework == nil {
+		if s.page.Framework.Script == "" {
+			return "", nil
+		}
+		return p.fix(project.File{Path: s.page.Framework.Script}, ".js")
+	}
+	s.runtimeMu.Lock()
+	defer s.runtimeMu.Unlock()
+	runtime, err := s.cached("runtime:", func(inputs *stamp.Set) (*asset, error) {
+		script, err := s.framework.Runtime(ctx, inputs)
+		return newAsset(".js", script), err
+	})
+	if err != nil {
+		return "", err
+	}
+	// Frameworks leave their own frames out of stacks by the path.
+	url := host.Reserved + "node_modules/" + string(s.page.Framework.Name) + "/dist/" + runtime.version + ".js"
+	p.fixed[url], p.inputs = runtime, append(p.inputs, runtime.inputs...)
+	return url, nil
+}

@@ -1,0 +1,18 @@
+// The bridge to Vitest, from version 4.1.
+import { bridge } from "./script/bridge";
+import { Clock } from "./vitest/clock";
+import { frameworkOf } from "./vitest/framework";
+import { Progress } from "./vitest/progress";
+import { runFiles } from "./vitest/runner";
+import { createRuntime } from "./vitest/runtime";
+import { watchUnhandled } from "./vitest/unhandled";
+
+bridge((page) => {
+  const clock = new Clock(page.debug);
+  const runtime = createRuntime(page, clock);
+  const progress = new Progress(runtime, clock);
+  // Each part of the bridge installs itself here, through runtime.hooks.
+  page.framework = frameworkOf(runtime, progress);
+  watchUnhandled(runtime, progress);
+  void runFiles(runtime, progress, clock);
+});
