@@ -16,6 +16,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"footlight/discovery/project"
 	"footlight/discovery/scratch"
 	"footlight/executor/browser"
 	"footlight/executor/host"
@@ -52,11 +53,14 @@ type Page struct {
 type Document struct {
 	Path, Head string
 	// Headers are added to its response.
-	Headers map[string]string
+	Headers  map[string]string
+	Viewport project.Viewport
+	Device   project.Device
 }
 
 func (d Document) equal(other Document) bool {
-	return d.Path == other.Path && d.Head == other.Head && maps.Equal(d.Headers, other.Headers)
+	return d.Path == other.Path && d.Head == other.Head && maps.Equal(d.Headers, other.Headers) &&
+		d.Viewport == other.Viewport && d.Device == other.Device
 }
 
 type openDocument struct {
@@ -147,7 +151,7 @@ func (p *Page) Open(ctx context.Context, document Document) error {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, errUnresponsive)
 	defer cancel()
-	if err := errors.Join(p.user.Reset(ctx), p.tab.ResetViewport(ctx)); err != nil {
+	if err := errors.Join(p.user.Reset(ctx), p.tab.Emulate(ctx, document.Viewport, document.Device)); err != nil {
 		return err
 	}
 	if err := p.tab.Navigate(ctx, p.Origin()+(&url.URL{Path: document.Path}).EscapedPath()); err != nil || !p.used {

@@ -33,9 +33,10 @@ func newExecutor(options executor.Options) *executor.Executor {
 		project.Script: scripttoolchain.NewToolchain(),
 	}
 	options.Services = map[string]executor.Service{
-		baseline.Kind: baseline.Service{},
-		playback.Kind: playback.NewService(),
-		tester.Kind:   tester.NewService(),
+		browserapi.Kind: &browserapi.Service{},
+		baseline.Kind:   baseline.Service{},
+		playback.Kind:   playback.NewService(),
+		tester.Kind:     tester.NewService(),
 	}
 	return executor.New(options)
 }

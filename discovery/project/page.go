@@ -31,6 +31,7 @@ type Page struct {
 
 	// Viewport is the size that the page starts with. Zero leaves it to the browser.
 	Viewport Viewport
+	Device   Device
 
 	Bundling Bundling
 	// Vite is set where the project's modules are written for Vite.

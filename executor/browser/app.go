@@ -7,7 +7,6 @@ import (
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/page"
 )
 
@@ -110,23 +109,4 @@ func (t *Tab) AwaitLoad(ctx context.Context) error {
 			return err
 		}
 	}
-}
-
-// SetViewport gives the page a size in CSS pixels.
-func (t *Tab) SetViewport(ctx context.Context, width, height int) error {
-	if width < 1 || height < 1 {
-		return fmt.Errorf("a viewport's width and height must be at least 1, not %d and %d", width, height)
-	}
-	t.resized.Store(true)
-	_, err := call(ctx, t.page, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: int64(width), Height: int64(height)})
-	return err
-}
-
-// ResetViewport undoes SetViewport.
-func (t *Tab) ResetViewport(ctx context.Context) error {
-	if !t.resized.Swap(false) {
-		return nil
-	}
-	_, err := call(ctx, t.page, emulation.ClearDeviceMetricsOverride, cdp.Empty{})
-	return err
 }

@@ -38,6 +38,7 @@ type Tab struct {
 	tree          *frameTree
 	options       TabOptions
 	intercepted   intercepted
+	emulated      emulated
 	// app is set for an application's tab, and not for a test page's.
 	app bool
 	// popup is the target of a window that shares its opener's context, and given has the popups that Popup has returned.
@@ -47,7 +48,7 @@ type Tab struct {
 	life context.Context
 	end  context.CancelFunc
 
-	popups, following, resized atomic.Bool
+	popups, following atomic.Bool
 }
 
 // NewTab opens a blank tab.
@@ -192,7 +193,7 @@ func (t *Tab) Forget(ctx context.Context, origin string) error {
 
 // Spoiled reports whether the tab has something that Forget does not undo, or has lost its page.
 func (t *Tab) Spoiled() bool {
-	return t.popups.Load() || t.inbox.broken()
+	return t.popups.Load() || t.emulated.spoiled() || t.inbox.broken()
 }
 
 // Screenshot returns a PNG of what the tab shows. A page that is stuck in a loop gives none.

@@ -24,6 +24,8 @@ type key struct {
 	value, code, text string
 	keyCode, location int
 	modifier          browser.Modifiers
+	// literal keeps its value whichever modifiers are held.
+	literal bool
 }
 
 func (k key) same(other key) bool {
@@ -107,6 +109,7 @@ func keypadNamed(name string) (key, bool) {
 func (k key) under(modifiers browser.Modifiers) key {
 	shortcut := modifiers&^browser.Shift != 0
 	switch {
+	case k.literal:
 	case modifiers&browser.Shift != 0:
 		for _, known := range kb.Keys {
 			if known.Shift && known.Code == k.code {

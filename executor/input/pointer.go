@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"footlight/executor/browser"
 )
@@ -21,6 +22,8 @@ type ClickOptions struct {
 	Modifiers []string
 	// Force clicks at the element's place even if it is disabled or covered, on whatever is there.
 	Force bool
+	// Hold is how long the button stays down.
+	Hold time.Duration
 }
 
 // HoverOptions' fields are as in ClickOptions.
@@ -77,14 +80,14 @@ func (u *User) Click(ctx context.Context, element browser.Element, options Click
 		return u.holding(ctx, options.Modifiers, func() error {
 			return u.pressOn(ctx, element, n, button, func(g *guard) error {
 				for nth := 1; nth < count; nth++ {
-					if err := u.finishClick(ctx, element, n, button, nth); err != nil {
+					if err := u.finishClick(ctx, element, n, button, nth, options.Hold); err != nil {
 						return err
 					}
 					if err := u.pressAgain(ctx, g, button, nth+1); err != nil {
 						return err
 					}
 				}
-				if err := u.finishClick(ctx, element, n, button, count); err != nil {
+				if err := u.finishClick(ctx, element, n, button, count, options.Hold); err != nil {
 					return err
 				}
 				return u.confirmClick(ctx, g, n)
@@ -95,7 +98,12 @@ func (u *User) Click(ctx context.Context, element browser.Element, options Click
 
 // finishClick releases the button on the element, which the press may have moved, as by a message that a
 // field shows when it loses the focus.
-func (u *User) finishClick(ctx context.Context, element browser.Element, n needs, button browser.Button, nth int) error {
+func (u *User) finishClick(ctx context.Context, element browser.Element, n needs, button browser.Button, nth int, hold time.Duration) error {
+	select {
+	case <-time.After(hold):
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
 	seen, err := u.look(ctx, element, needs{Position: n.Position, Force: n.Force})
 	if err == nil && seen.Obstacle.Kind == "" && !seen.Box.contains(u.pointer) {
 		err = u.moveTo(ctx, seen.Point)

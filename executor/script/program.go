@@ -106,5 +106,7 @@ func (p *program) serve(page *executor.Page, attempt *executor.Attempt) {
 func (p *program) Load(ctx context.Context, page *executor.Page) error {
 	p.serve(page, nil)
 	head, _ := p.document()
-	return page.Open(ctx, executor.Document{Path: p.site.documentPath(), Head: head, Headers: p.site.page.Headers})
+	return page.Open(ctx, executor.Document{
+		Path: p.site.documentPath(), Head: head, Headers: p.site.page.Headers, Viewport: p.site.page.Viewport, Device: p.site.page.Device,
+	})
 }

@@ -1,0 +1,93 @@
+// Package browserapi does for "vitest/browser" what a page cannot: trusted input, pictures and files.
+// testpage/src/vitest/browser finds the elements, and follows Vitest's rules.
+package browserapi
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+
+	"footlight/executor"
+	"footlight/executor/browser"
+)
+
+// Kind is that of the service's messages.
+const Kind = "browser"
+
+// Service answers them. The zero value is ready for use.
+type Service struct {
+	// turns has a channel for each attempt, which whoever acts on its page fills.
+	turns sync.Map
+}
+
+type command struct {
+	Method string
+	Params json.RawMessage
+}
+
+// Answer does one operation.
+func (s *Service) Answer(ctx context.Context, call executor.Call) (any, error) {
+	var request struct{ Op string }
+	if err := call.Decode(&request); err != nil {
+		return nil, err
+	}
+	tab := call.Attempt.Page.Tab()
+	switch request.Op {
+	case "act":
+		return with(call, func(a action) (any, error) { return s.act(ctx, call.Attempt, a) })
+	case "prepareFrames":
+		return nil, prepareFrames(ctx, call.Attempt.Page)
+	case "viewport":
+		return with(call, func(size struct{ Width, Height int }) (any, error) {
+			return nil, resize(ctx, tab, size.Width, size.Height)
+		})
+	case "capture":
+		return with(call, func(shot browser.Shot) (any, error) { return tab.Capture(ctx, shot) })
+	case "compare":
+		return with(call, compare)
+	case "file":
+		return with(call, func(f fileRequest) (any, error) { return f.do(call) })
+	case "baselines":
+		return map[string]bool{"writable": call.Attempt.Baselines.Writable(), "updating": call.Attempt.Baselines.Updating()}, nil
+	case "devtools":
+		return with(call, func(c command) (any, error) { return tab.Command(ctx, c.Method, c.Params) })
+	}
+	return nil, fmt.Errorf("the page asked for the unknown browser operation %q", request.Op)
+}
+
+// Release forgets the attempt.
+func (s *Service) Release(attempt *executor.Attempt) { s.turns.Delete(attempt) }
+
+func with[Body any](call executor.Call, do func(Body) (any, error)) (any, error) {
+	var body Body
+	if err := call.Decode(&body); err != nil {
+		return nil, err
+	}
+	return do(body)
+}
+
+// awaitTurn keeps a page's actions apart, since it has one mouse and one keyboard.
+func (s *Service) awaitTurn(ctx context.Context, attempt *executor.Attempt) (done func(), err error) {
+	stored, _ := s.turns.LoadOrStore(attempt, make(chan struct{}, 1))
+	turn := stored.(chan struct{})
+	select {
+	case turn <- struct{}{}:
+		return func() { <-turn }, nil
+	case <-ctx.Done():
+		return nil, errors.New("an earlier action has not ended")
+	}
+}
+
+// resize returns once the page has been drawn at its new size, and so has had its resize event.
+func resize(ctx context.Context, tab *browser.Tab, width, height int) error {
+	if err := tab.SetViewport(ctx, width, height); err != nil {
+		return err
+	}
+	frames, err := tab.Frames(ctx)
+	if err != nil {
+		return err
+	}
+	return frames[0].AwaitPaint(ctx)
+}
