@@ -17,6 +17,7 @@ import (
 	gotoolchain "footlight/executor/golang"
 	"footlight/executor/objectmap/playback"
 	scripttoolchain "footlight/executor/script"
+	"footlight/executor/script/vitest/browserapi"
 	"footlight/executor/tester"
 )
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"testing"
 
+	"footlight/discovery/project"
 	"footlight/executor/browser"
 	"footlight/executor/input"
 )
@@ -98,7 +99,7 @@ func TestClicks(t *testing.T) {
 		r.expect(0, "innerWidth", "800")
 		r.must(r.tab.SetViewport(r.ctx, 333, 222))
 		r.expect(0, "[innerWidth, innerHeight]", "333,222")
-		r.must(r.tab.ResetViewport(r.ctx))
+		r.must(r.tab.Emulate(r.ctx, project.Viewport{}, project.Device{}))
 		r.must(r.tab.Reload(r.ctx))
 		r.expect(0, "innerWidth === 333", "false")
 	})

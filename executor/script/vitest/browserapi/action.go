@@ -21,6 +21,7 @@ type action struct {
 	input.ClickOptions
 	TargetPosition *input.Point
 	Delta          input.Point
+	Text           string
 	Steps          []input.Step
 	Files          []location
 }
@@ -69,6 +70,8 @@ func (a action) do(ctx context.Context, attempt *executor.Attempt) error {
 		return user.Click(ctx, element, a.ClickOptions)
 	case "hover":
 		return user.Hover(ctx, element, input.HoverOptions{Position: a.Position, Modifiers: a.Modifiers, Force: a.Force})
+	case "fill":
+		return user.Fill(ctx, element, a.Text)
 	case "wheel":
 		return user.Wheel(ctx, element, a.Delta.X, a.Delta.Y)
 	case "drag":

@@ -41,8 +41,13 @@ func (s *Service) Answer(ctx context.Context, call executor.Call) (any, error) {
 		return nil, prepareFrames(ctx, call.Attempt.Page)
 	case "viewport":
 		return with(call, func(size struct{ Width, Height int }) (any, error) {
-			return nil, resize(ctx, tab, size.Width, size.Height)
+			if err := tab.SetViewport(ctx, size.Width, size.Height); err != nil {
+				return nil, err
+			}
+			return nil, awaitPaint(ctx, tab) // which brings the page its resize event
 		})
+	case "paint":
+		return nil, awaitPaint(ctx, tab)
 	case "capture":
 		return with(call, func(shot browser.Shot) (any, error) { return tab.Capture(ctx, shot) })
 	case "compare":
@@ -80,11 +85,7 @@ func (s *Service) awaitTurn(ctx context.Context, attempt *executor.Attempt) (don
 	}
 }
 
-// resize returns once the page has been drawn at its new size, and so has had its resize event.
-func resize(ctx context.Context, tab *browser.Tab, width, height int) error {
-	if err := tab.SetViewport(ctx, width, height); err != nil {
-		return err
-	}
+func awaitPaint(ctx context.Context, tab *browser.Tab) error {
 	frames, err := tab.Frames(ctx)
 	if err != nil {
 		return err
