@@ -45,4 +45,4 @@ func (demo) run(_ context.Context, _ Log, _, action string, args Args) (Answer, 
 
 func (demo) create(context.Context, Log, string, string) error { return nil }
 func (demo) release(string)                                    {}
-func (demo) ended() error                                      { return nil }
+func (demo) Ended() error                                      { return nil }

@@ -41,7 +41,7 @@ func (p *pool) hold(registered project.Tester, warm bool, log Log) *member {
 	if m != nil && (m.broken() || !m.files.Fresh()) {
 		p.retire(m)
 		if m.holders == 0 {
-			<-m.lost // it may have a port or a lock that the next one needs
+			<-m.Lost() // it may have a port or a lock that the next one needs
 		}
 		m = nil
 	}
@@ -67,7 +67,7 @@ func (p *pool) retire(m *member) {
 		delete(p.current, m.key)
 	}
 	if m.holders == 0 {
-		m.dismiss()
+		m.Dismiss()
 	}
 }
 
@@ -79,8 +79,8 @@ func (p *pool) giveUpOn(m *member) {
 	shared := m.holders > 1
 	p.mu.Unlock()
 	if !shared || !m.answers() {
-		m.kill(errHung)
-		<-m.lost
+		m.Kill(errHung)
+		<-m.Lost()
 	}
 }
 
@@ -95,7 +95,7 @@ func (p *pool) clear() {
 		}
 	}
 	for _, m := range leaving {
-		<-m.lost
+		<-m.Lost()
 	}
 }
 

@@ -146,7 +146,7 @@ func (s *session) revive(ctx context.Context, by caller, i *instance) (factory, 
 	i.making.Lock()
 	defer i.making.Unlock()
 	s.mu.Lock()
-	lost, surprises := i.maker.ended(), i.user == by.test && !s.missed[i.maker]
+	lost, surprises := i.maker.Ended(), i.user == by.test && !s.missed[i.maker]
 	i.user = by.test
 	s.mu.Unlock()
 	if lost != nil && surprises {
@@ -183,6 +183,6 @@ func (s *session) failed(ctx context.Context, maker factory, err error) error {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.missed[maker] = maker.ended() != nil
+	s.missed[maker] = maker.Ended() != nil
 	return err
 }

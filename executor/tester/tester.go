@@ -22,8 +22,8 @@ type factory interface {
 	create(ctx context.Context, log Log, instance, tester string) error
 	run(ctx context.Context, log Log, instance, action string, args Args) (Answer, error)
 	release(instance string)
-	// ended returns why it can answer no more, or nil.
-	ended() error
+	// Ended returns why it can answer no more, or nil.
+	Ended() error
 }
 
 // Log takes what a tester prints. Any goroutine may call it.

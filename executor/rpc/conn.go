@@ -1,4 +1,5 @@
-package tester
+// Package rpc runs a program that speaks JSON-RPC 2.0 on its standard streams, one object a line.
+package rpc
 
 // A JSON-RPC library would end the connection at the first line that is no message. Here such a line is a test's log.
 
@@ -27,11 +28,19 @@ const (
 
 var errLongLine = fmt.Errorf("it wrote a line of more than %d MiB, which is the limit", maxLine>>20)
 
-// conn is JSON-RPC 2.0 with a program, one object a line, and the log of all else that it prints.
-type conn struct {
+// Log takes what a program prints. Any goroutine may call it.
+type Log = func(text string)
+
+// Conn is the talk with one process, and the log of all else that it prints.
+type Conn struct {
+	// Dismiss closes its input, and kills it if it does not then leave.
+	Dismiss context.CancelFunc
+	Kill    context.CancelCauseFunc
+
+	title   string
 	mu      sync.Mutex
 	lastID  int
-	pending []*exchange
+	pending []*Exchange
 	// unsent waits here, so that no caller is held up by a program that has stopped reading.
 	unsent bytes.Buffer
 	// lastLog takes what is printed between calls.
@@ -44,7 +53,8 @@ type conn struct {
 	cause error
 }
 
-type exchange struct {
+// Exchange is a request that has been sent.
+type Exchange struct {
 	id    int
 	log   Log
 	reply chan response
@@ -64,22 +74,24 @@ type response struct {
 	Result, Error json.RawMessage
 }
 
-func newConn() *conn {
-	return &conn{lastLog: discard, due: make(chan struct{}, 1), fenced: make(chan struct{}, 1), lost: make(chan struct{})}
-}
-
-// begin sends a request. Its log takes the program's output until it is answered.
-func (c *conn) begin(log Log, method string, params any) *exchange {
+// Begin sends a request. Its log takes the program's output until it is answered.
+func (c *Conn) Begin(log Log, method string, params any) *Exchange {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.lastID++
-	e := &exchange{id: c.lastID, log: log, reply: make(chan response, 1)}
+	e := &Exchange{id: c.lastID, log: log, reply: make(chan response, 1)}
 	c.pending = append(c.pending, e)
 	c.queue(request{ID: e.id, Method: method, Params: params})
 	return e
 }
 
-func (c *conn) await(ctx context.Context, e *exchange) (response, error) {
+// Answered waits for any answer to a request, an error too.
+func (c *Conn) Answered(ctx context.Context, e *Exchange) bool {
+	_, err := c.await(ctx, e)
+	return err == nil
+}
+
+func (c *Conn) await(ctx context.Context, e *Exchange) (response, error) {
 	select {
 	case reply := <-e.reply:
 		return reply, nil
@@ -94,13 +106,14 @@ func (c *conn) await(ctx context.Context, e *exchange) (response, error) {
 	}
 }
 
-func (c *conn) notify(method string, params any) {
+// Notify sends a message that has no answer.
+func (c *Conn) Notify(method string, params any) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.queue(request{Method: method, Params: params})
 }
 
-func (c *conn) queue(message request) {
+func (c *Conn) queue(message request) {
 	message.Version = "2.0"
 	_ = json.NewEncoder(&c.unsent).Encode(message) // params are strings, and JSON that has been read
 	signal(c.due)
@@ -114,10 +127,10 @@ func signal(c chan<- struct{}) {
 }
 
 // take ends the wait for an answer, and returns nil if there was none.
-func (c *conn) take(id int) *exchange {
+func (c *Conn) take(id int) *Exchange {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	i := slices.IndexFunc(c.pending, func(e *exchange) bool { return e.id == id })
+	i := slices.IndexFunc(c.pending, func(e *Exchange) bool { return e.id == id })
 	if i < 0 {
 		return nil
 	}
@@ -127,7 +140,7 @@ func (c *conn) take(id int) *exchange {
 }
 
 // write sends what is queued. Once ctx ends it sends the rest, and closes the program's input.
-func (c *conn) write(ctx context.Context, stdin io.WriteCloser) {
+func (c *Conn) write(ctx context.Context, stdin io.WriteCloser) {
 	defer stdin.Close()
 	for open := true; open; {
 		select {
@@ -146,7 +159,7 @@ func (c *conn) write(ctx context.Context, stdin io.WriteCloser) {
 }
 
 // readStdout passes each answer on, after the output that came before it on either stream.
-func (c *conn) readStdout(stdout io.Reader, awaitStderr func()) error {
+func (c *Conn) readStdout(stdout io.Reader, awaitStderr func()) error {
 	return readLines(stdout, func(lines []byte) {
 		var stray []byte
 		for line := range bytes.Lines(lines) {
@@ -166,7 +179,7 @@ func (c *conn) readStdout(stdout io.Reader, awaitStderr func()) error {
 	})
 }
 
-func (c *conn) answerIn(line []byte) (reply response, ok bool) {
+func (c *Conn) answerIn(line []byte) (reply response, ok bool) {
 	if !mayBeMessage(line) || json.Unmarshal(unindented(line), &reply) != nil {
 		return reply, false
 	}
@@ -178,7 +191,7 @@ func (c *conn) answerIn(line []byte) (reply response, ok bool) {
 func unindented(line []byte) []byte { return bytes.TrimLeft(line, " \t\uFEFF") }
 func mayBeMessage(line []byte) bool { return bytes.HasPrefix(unindented(line), []byte("{")) }
 
-func (c *conn) readStderr(stderr io.Reader) error {
+func (c *Conn) readStderr(stderr io.Reader) error {
 	return readLines(stderr, func(lines []byte) {
 		text := bytes.ReplaceAll(lines, []byte(fence), nil)
 		c.log(text)
@@ -193,7 +206,7 @@ func (c *conn) readStderr(stderr io.Reader) error {
 }
 
 // log gives output to the oldest call, which is the one under way in a program that takes them in turn.
-func (c *conn) log(text []byte) {
+func (c *Conn) log(text []byte) {
 	if len(text) == 0 {
 		return
 	}
@@ -233,7 +246,7 @@ func readLines(stream io.Reader, handle func(lines []byte)) error {
 }
 
 // lose fails all calls, now and from now on. It is called once both streams are read.
-func (c *conn) lose(cause error) {
+func (c *Conn) lose(cause error) {
 	if text := strings.TrimSpace(strings.ToValidUTF8(string(c.stderr), "")); text != "" {
 		cause = fmt.Errorf("%w\nIts stderr:\n%s", cause, text)
 	}
@@ -241,7 +254,11 @@ func (c *conn) lose(cause error) {
 	close(c.lost)
 }
 
-func (c *conn) ended() error {
+// Lost is closed once the process has ended.
+func (c *Conn) Lost() <-chan struct{} { return c.lost }
+
+// Ended returns why the process has ended, or nil.
+func (c *Conn) Ended() error {
 	select {
 	case <-c.lost:
 		return c.cause
