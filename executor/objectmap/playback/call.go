@@ -90,6 +90,9 @@ func (c *call) settle(ctx context.Context) (ticking bool, err error) {
 	return c.tab.view.Settle(ctx, wait/2)
 }
 
+// awaitsAnswer reports whether the page has a request that may be a long poll, but is still within the call's timeout.
+func (c *call) awaitsAnswer() bool { return c.tab.Fetching(c.timeout) }
+
 // lost reports whether an element went away between its find and its use, so that it has to be found again.
 func lost(err error) bool {
 	return errors.Is(err, input.ErrDetached) || errors.Is(err, browser.ErrGone) || errors.Is(err, view.ErrHidden)

@@ -77,21 +77,22 @@ func (c *call) lastLook(ctx context.Context, steps []step, otherwise error) (bro
 	return browser.Element{}, otherwise
 }
 
-// presence answers "exists" and "absent". An answer counts if it still holds once the page has settled.
+// presence answers "exists" and "absent". An answer counts if it still holds once the page has settled. What settling
+// overlooks may yet bring the object, so on such a page it is absent only at the timeout.
 func (c *call) presence(ctx context.Context) (bool, error) {
 	ctx, cancel := c.limit(ctx)
 	defer cancel()
-	for settled := false; ; {
+	for settled, ticking := false, false; ; {
 		wasLast := c.overdue()
 		seen, err := c.look(ctx, c.Steps)
 		answers := seen.presence == recognition.Absent || seen.presence == recognition.Present && c.Op == "exists"
 		switch {
 		case err != nil:
-		case answers && settled:
+		case answers && settled && (seen.presence == recognition.Present || wasLast || !ticking && !c.awaitsAnswer()):
 			return seen.presence == recognition.Present, nil
-		case answers:
+		case answers && !settled:
 			settled = true
-			_, err = c.settle(ctx)
+			ticking, err = c.settle(ctx)
 		case !wasLast:
 			settled, err = false, c.tab.view.AwaitChange(ctx, lookInterval)
 		case seen.presence == recognition.Present:

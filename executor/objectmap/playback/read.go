@@ -11,7 +11,7 @@ import (
 )
 
 // read gives what an object has once the page has settled. Settling overlooks tickers, and the object may be one,
-// so on a page that has any, an answer counts only when it comes twice.
+// so on a page that has any, an answer counts only when it comes twice. It overlooks slow requests too, which get the whole timeout.
 func (c *call) read(ctx context.Context) (value any, err error) {
 	ctx, cancel := c.limit(ctx)
 	defer cancel()
@@ -22,7 +22,8 @@ func (c *call) read(ctx context.Context) (value any, err error) {
 			if err == nil {
 				value, err = c.readNow(ctx)
 			}
-			if err != nil || !ticking || reflect.DeepEqual(value, before) {
+			steady := !ticking || reflect.DeepEqual(value, before)
+			if err != nil || steady && (wasLast || !c.awaitsAnswer()) {
 				return err
 			}
 			if wasLast {
