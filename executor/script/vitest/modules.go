@@ -21,13 +21,14 @@ const runtimeNamespace = "footlight-vitest"
 // They are those that keep state, of which a page must have one copy.
 func (f *Framework) modules() map[string]string {
 	modules := map[string]string{"chai": `require("vitest").chai`}
-	names := []string{"vitest", "vitest/internal/browser"}
+	names := []string{"vitest", "vitest/internal/browser", "@vitest/mocker"}
 	if f.project.Page.Framework.Major == 4 {
 		names = append(names, "@vitest/expect", "@vitest/runner", "@vitest/snapshot", "@vitest/spy", "@vitest/utils/timers")
 	}
 	for _, name := range names {
 		modules[name] = "require(" + quote(name) + ")"
 	}
+	maps.Copy(modules, f.browserModules())
 	return modules
 }
 

@@ -49,6 +49,7 @@ func (f *Framework) runtimeOptions() api.BuildOptions {
 		Stdin: &api.StdinOptions{Contents: entry.String(), ResolveDir: dir}, AbsWorkingDir: dir,
 		Bundle: true, Format: api.FormatIIFE, Platform: api.PlatformBrowser, Metafile: true, LogLevel: api.LogLevelSilent,
 		MinifyWhitespace: true, LegalComments: api.LegalCommentsNone,
+		Plugins: []api.Plugin{f.browserPlugin()},
 		// Its modules were written for strict mode.
 		Banner: map[string]string{"js": `"use strict";`},
 	}

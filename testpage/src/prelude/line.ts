@@ -34,8 +34,8 @@ export function openLine(post: (payload: string) => void): Pick<Channel, "send" 
   const frame = (kind: string, call: number, body: unknown) => {
     const replacer = "toJSON" in Array.prototype ? withoutToJSON : undefined;
     let json = stringify(body ?? null, replacer);
-    // A baseline that was cut would hide a change.
-    if (json.length > longestText && kind !== "baseline") json = stringify(body, shortened);
+    // A baseline that was cut would hide a change, and a file or a picture would be spoilt.
+    if (json.length > longestText && kind !== "baseline" && kind !== "browser") json = stringify(body, shortened);
     post(`${kind} ${call} ${json}`);
   };
   handlers["reply"] = (reply: Reply) => {
