@@ -34,6 +34,23 @@ type Photographer interface {
 	Photograph(ctx context.Context, attempt *Attempt) ([]byte, error)
 }
 
+// Briefer is a Service that tells a page something before its tests start, which saves the page a round trip.
+type Briefer interface {
+	// Brief returns nil for a page that it has nothing for.
+	Brief(attempt *Attempt) any
+}
+
+// Briefs returns what the services have for the attempt's page, by their kinds.
+func (a *Attempt) Briefs() map[string]any {
+	briefs := map[string]any{}
+	for kind, service := range a.services.byKind {
+		if briefer, ok := service.(Briefer); ok {
+			briefs[kind] = briefer.Brief(a)
+		}
+	}
+	return briefs
+}
+
 // Service returns the service for a kind of message, or nil.
 func (e *Executor) Service(kind string) Service { return e.options.Services[kind] }
 
@@ -51,6 +68,8 @@ type Call struct {
 	Attempt *Attempt
 	// Node is the test that was running, or else the suite or unit.
 	Node tree.Node
+	// NodeOf returns a node by the page's number for it. Only a message that wants no reply may use it.
+	NodeOf func(number int) (tree.Node, error)
 	// Locate makes a failure at the user's line of a stack that the page took.
 	Locate func(message, stack string) results.Failure
 	// URLOf returns where the page's origin serves a file, if pages may read it.

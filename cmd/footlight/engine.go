@@ -18,6 +18,7 @@ import (
 	"footlight/executor/objectmap/playback"
 	scripttoolchain "footlight/executor/script"
 	"footlight/executor/script/vitest/browserapi"
+	"footlight/executor/script/vitest/snapshot"
 	"footlight/executor/tester"
 )
 
@@ -36,6 +37,7 @@ func newExecutor(options executor.Options) *executor.Executor {
 	options.Services = map[string]executor.Service{
 		browserapi.Kind: &browserapi.Service{},
 		baseline.Kind:   baseline.Service{},
+		snapshot.Kind:   snapshot.Service{},
 		playback.Kind:   playback.NewService(),
 		tester.Kind:     tester.NewService(),
 	}

@@ -115,7 +115,7 @@ func (s *session) listen(ctx context.Context) error {
 			err = handle(message, func(text string) error { s.attempt.Notice(text); return nil })
 		default:
 			current, _ := s.attempt.Standing(s.current)
-			err = s.attempt.Serve(ctx, executor.Call{Message: message, Node: current.Node, URLOf: s.urlOf, Locate: func(text, stack string) results.Failure {
+			err = s.attempt.Serve(ctx, executor.Call{Message: message, Node: current.Node, NodeOf: s.node, URLOf: s.urlOf, Locate: func(text, stack string) results.Failure {
 				return s.failure(pageError{Message: text, Stack: stack}, s.origin)
 			}})
 		}
@@ -165,11 +165,16 @@ type planReply struct {
 	Photographs bool `json:"photographs"`
 	// Serial asks for one test at a time.
 	Serial bool `json:"serial"`
+	// Briefs come with the first reply.
+	Briefs map[string]any `json:"briefs,omitempty"`
 }
 
 // plan merges what the framework has registered with the tree, and picks the tests to run.
 func (s *session) plan(request planRequest) planReply {
 	reply := planReply{Run: []int{}, Photographs: s.attempt.Photographs(), Serial: s.attempt.Serial}
+	if len(s.nodes) == 0 {
+		reply.Briefs = s.attempt.Briefs()
+	}
 	s.planned = true
 	s.noteLoading()
 	for _, registered := range request.Nodes {

@@ -44,6 +44,8 @@ type Edit struct {
 	Detail json.RawMessage `json:",omitempty"`
 	// Covers is set for an entry that tests share. It reports whether another test's new text would do for this one too.
 	Covers func(text string) bool `json:"-"`
+	// Owner is set for a change that waits until its test runs again. It names the test's baseline file.
+	Owner string `json:",omitempty"`
 	inBook
 }
 

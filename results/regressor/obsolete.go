@@ -23,7 +23,8 @@ type census struct {
 	// incomplete is set if any of them did not run, or did not pass.
 	incomplete bool
 	// skipped has those whose baselines are kept unused.
-	skipped map[string]bool
+	skipped       map[string]bool
+	skippedTitles [][]string
 }
 
 // Sweep lists the baselines that no test has asked for, in the files whose tests have all passed or been skipped,
@@ -45,6 +46,8 @@ func (r *Run) Sweep(units []tree.Node, orphans []string, watcher Watcher) {
 		if unused := r.unused(path, files[path]); len(unused) > 0 {
 			record(prune && r.prune(path, unused, watcher), describe(path, unused)...)
 		}
+		done, lines := r.sweepForeign(path, files[path], prune, watcher)
+		record(done, lines...)
 	}
 	for _, path := range orphans {
 		if all, err := readBook(path); err == nil && len(all) > 0 {
@@ -81,6 +84,9 @@ func (r *Run) takeCensus(units []tree.Node) (files map[string]*census, complete 
 			whole = whole && !node.Outcome.Bad() && (!isTest || node.Selected && node.Outcome != "")
 			if skipped := isTest && node.Outcome != results.Passed; whole && (skipped || isTest && unit.Unit.Output) {
 				s := subjectOf(r.ledger.Lineage(node.ID))
+				if skipped {
+					of(s.path).skippedTitles = append(of(s.path).skippedTitles, s.titles)
+				}
 				if of(s.path).skipped[s.test] = skipped; unit.Unit.Output {
 					sources = append(sources, of(s.path))
 				}

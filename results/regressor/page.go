@@ -31,6 +31,8 @@ type Page struct {
 	trials map[tree.ID]*trial
 	// departures are those of the tests that are still running.
 	departures map[tree.ID][]Departure
+	// comparisons are theirs too. It is nil unless the framework makes any.
+	comparisons map[tree.ID][]Comparison
 }
 
 // file is a baseline file as the page has read it, with the edits that it has yet to write.
@@ -142,7 +144,7 @@ func (p *Page) Judge(test tree.ID, result results.Result) results.Result {
 	if !p.Updating() {
 		result = p.judgeDepartures(test, result)
 	}
-	return p.judgeDepartures(test, p.judgeChecks(test, result))
+	return p.judgeComparisons(test, p.judgeDepartures(test, p.judgeChecks(test, result)))
 }
 
 func (p *Page) judgeChecks(test tree.ID, result results.Result) results.Result {
@@ -199,7 +201,7 @@ func (p *Page) compare(t *trial) (findings []finding, failures []results.Failure
 			continue
 		}
 		given[check.Key] = check.Text
-		e := Edit{Format: books{}, Change: Change{Title: t.title + ": " + check.Key, Test: t.id, File: t.path, New: check.Text}}
+		e := Edit{Format: books{}, Change: Change{Title: strings.Join(t.titles, " ") + ": " + check.Key, Test: t.id, File: t.path, New: check.Text}}
 		e.Name = name{t.test, check.Key}
 		p.run.use(t.path, e.Name)
 		var stored bool

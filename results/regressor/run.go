@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
+	"footlight/discovery/tree"
 	"footlight/results"
 	"footlight/results/userfile"
 )
@@ -25,6 +27,7 @@ type Options struct {
 type Run struct {
 	ledger  *results.Ledger
 	options Options
+	began   time.Time
 	// earlier has the slots that held a change before the run made any.
 	earlier func() map[string]bool
 
@@ -38,13 +41,17 @@ type Run struct {
 	written map[string]bool
 	// added and updated count what was stored, by file.
 	added, updated tally
+	// owned, sources and leftovers are for the snapshots that frameworks compare.
+	owned     map[string]map[string]tree.ID
+	sources   map[string]string
+	leftovers map[string]Leftovers
 }
 
 // NewRun begins a run. Report ends it.
 func NewRun(ledger *results.Ledger, options Options) *Run {
 	return &Run{
 		ledger: ledger, options: options, used: map[string]map[name]bool{}, waiting: map[string]bool{}, added: tally{}, updated: tally{},
-		shared: map[string]Edit{}, written: map[string]bool{},
+		shared: map[string]Edit{}, written: map[string]bool{}, began: time.Now(), sources: map[string]string{}, leftovers: map[string]Leftovers{},
 		earlier: sync.OnceValue(func() map[string]bool {
 			held := map[string]bool{}
 			all, _ := slots() // what cannot be listed is not offered for review either
@@ -104,9 +111,10 @@ func (r *Run) stored(f *file, edits []Edit) {
 		slot := e.slot(f.digest)
 		r.drop(slot)
 		switch {
+		case r.written[slot]:
 		case e.first:
 			r.added[f.path]++
-		case !r.written[slot]:
+		default:
 			r.updated[f.path]++
 		}
 		r.written[slot] = true

@@ -2,7 +2,6 @@ package regressor
 
 import (
 	"slices"
-	"strings"
 
 	"footlight/discovery/tree"
 	"footlight/results"
@@ -16,7 +15,7 @@ type subject struct {
 	path string
 	// test and suite are the steps to the node and to its parent.
 	test, suite string
-	title       string
+	titles      []string
 }
 
 // subjectOf takes a unit's or a test's lineage.
@@ -28,11 +27,9 @@ func subjectOf(lineage []results.Standing) subject {
 	if unit.Unit.Output && len(lineage) > 1 && lineage[1].Path != "" {
 		s.path = lineage[1].Path + Suffix
 	}
-	var titles []string
 	for _, level := range lineage[1:] {
 		s.suite, s.test = s.test, step(s.test, level.Key, level.Occurrence)
-		titles = append(titles, level.Name)
+		s.titles = append(s.titles, level.Name)
 	}
-	s.title = strings.Join(titles, " ")
 	return s
 }

@@ -7,6 +7,7 @@ import { installMocker } from "./vitest/mocker";
 import { Progress } from "./vitest/progress";
 import { runFiles } from "./vitest/runner";
 import { createRuntime } from "./vitest/runtime";
+import { installSnapshots } from "./vitest/snapshots";
 import { watchUnhandled } from "./vitest/unhandled";
 
 bridge((page) => {
@@ -16,6 +17,7 @@ bridge((page) => {
   // Each part of the bridge installs itself here, through runtime.hooks.
   installBrowser(runtime);
   installMocker(runtime);
+  installSnapshots(runtime, progress.registry);
   page.framework = frameworkOf(runtime, progress);
   watchUnhandled(runtime, progress);
   void runFiles(runtime, progress, clock);

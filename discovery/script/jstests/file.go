@@ -85,10 +85,14 @@ func Parse(path string, content []byte) (*File, error) {
 	}
 	f, p := parse(path, src)
 	if p != nil {
-		at := locate(src, []int32{int32(p.offset)})[0].editor
-		return nil, fmt.Errorf("%s:%d:%d: %s", path, at.line, at.column+1, p.message)
+		return nil, p.in(path, src)
 	}
 	return f, nil
+}
+
+func (p *problem) in(path, src string) error {
+	at := locate(src, []int32{int32(p.offset)})[0].editor
+	return fmt.Errorf("%s:%d:%d: %s", path, at.line, at.column+1, p.message)
 }
 
 func parse(path, src string) (*File, *problem) {

@@ -16,6 +16,7 @@ interface Reply {
   run: number[] | null;
   photographs: boolean;
   serial: boolean;
+  briefs?: object;
 }
 
 export const root: PlanNode = { number: -1, kind: "suite", name: "", stack: "" };
@@ -31,6 +32,8 @@ export class Plan {
   photographs = false;
   /** Whether the host wants one test at a time. */
   serial = false;
+  /** What the host's services have for the page, by their kinds. */
+  readonly briefs: Record<string, unknown> = {};
   readonly #channel: Channel;
   readonly #broken: [PlanNode, Failure][] = [];
   #sent = 0;
@@ -68,7 +71,8 @@ export class Plan {
     this.#sent = this.nodes.length;
     const nodes = added.map(({ parent, kind, name, stack }) => ({ parent: parent?.number, kind, name, stack }));
     const focused = added.filter((node) => focus.includes(node)).map((node) => node.number);
-    const { run, photographs, serial } = await this.#channel.call<Reply>("plan", { nodes, focused });
+    const { run, photographs, serial, briefs } = await this.#channel.call<Reply>("plan", { nodes, focused });
+    Object.assign(this.briefs, briefs);
     this.serial = serial;
     this.photographs = photographs;
     for (const number of run ?? []) (this.nodes[number] as PlanNode).selected = true;

@@ -1,0 +1,97 @@
+import { currentStack } from "../script/failure";
+import { NativePromise } from "../script/natives";
+import type { Registry } from "./registry";
+import type { Runtime } from "./runtime";
+import type { Comparison, SnapshotClient, SnapshotState } from "./snapshot-api";
+
+const kind = "snapshot";
+/** Enough to reach the caller of a matcher. */
+const frames = 24;
+
+interface Brief {
+  update: "new" | "all" | "none";
+  /** The .snap files that exist, by their test files. */
+  files: Record<string, { content: string; problem?: string } | undefined>;
+}
+
+/** Lets Vitest compare snapshots as ever, and tells the host of those that differ. Only the host writes. */
+export function installSnapshots(runtime: Runtime, registry: Registry): void {
+  const { page, config, hooks } = runtime;
+  hooks.beforeFile.push(async ({ filepath: testFile }) => {
+    const { update, files } = page.plan.briefs[kind] as Brief;
+    const stored = files[testFile];
+    const snapshotEnvironment = {
+      // The host knows where a test file's snapshots are, so this only has to differ from any path of the user's.
+      resolvePath: () => "",
+      resolveRawPath: (_testFile: string, file: string) => file || ".",
+      readSnapshotFile: (file: string) => (file ? page.channel.call(kind, { op: "read", testFile, file }) : stored?.content),
+    };
+    Object.assign(config.snapshotOptions, { updateSnapshot: update, snapshotEnvironment });
+    const client = (runtime.runner as unknown as { snapshotClient: SnapshotClient }).snapshotClient;
+    await client.setup(testFile, config.snapshotOptions);
+
+    const state = client.getSnapshotState(testFile);
+    const tell: Tell = (op, testId, details) => {
+      const test = registry.taskOf(testId);
+      page.channel.send(kind, { op, testFile, node: test && registry.nodeOf(test).number, ...details });
+    };
+    reportDifferences(state, tell, stored?.problem);
+    reportCalls(state, tell);
+    state.save = () => NativePromise.resolve({ saved: false, deleted: false });
+    if (stored) reportLeftovers(state, tell);
+  });
+}
+
+type Tell = (op: string, testId?: string, details?: object) => void;
+
+function reportDifferences(state: SnapshotState, tell: Tell, problem: string | undefined): void {
+  const { probeExpectedSnapshot, _reconcile, clearTest } = state;
+  const snapshots = new Map<string, string | undefined>();
+  const differing = new Set<string>();
+  state.probeExpectedSnapshot = (options) => {
+    const found = probeExpectedSnapshot.call(state, options);
+    snapshots.set(found.key, found.data);
+    return found;
+  };
+  state._reconcile = (comparison) => {
+    const { testId, key, stack, rawSnapshot } = comparison;
+    if (problem && !stack && !rawSnapshot) throw new Error(problem);
+    const verdict = _reconcile.call(state, comparison);
+    if (!comparison.pass) {
+      differing.add(testId);
+      tell("differs", testId, { key, failed: !verdict.pass, stack: stack?.stack ?? currentStack(frames), ...textsOf(comparison, snapshots.get(key)) });
+    }
+    return verdict;
+  };
+  state.clearTest = (testId) => {
+    if (differing.delete(testId)) tell("retry", testId);
+    clearTest.call(state, testId);
+  };
+}
+
+function textsOf({ addValue: text, rawSnapshot, stack, assertionName }: Comparison, was: string | undefined): object {
+  if (rawSnapshot) return { file: rawSnapshot.file, was: rawSnapshot.content, text, old: rawSnapshot.content, new: text };
+  const shown = { was, old: was?.trim(), new: text.trim() };
+  return stack ? { ...shown, text: shown.new, matcher: assertionName ?? "toMatchInlineSnapshot" } : { ...shown, text };
+}
+
+function reportCalls(state: SnapshotState, tell: Tell): void {
+  const { _resolveInlineStack } = state;
+  state._resolveInlineStack = (call) => {
+    const { stack } = call.error;
+    try {
+      return { ..._resolveInlineStack.call(state, call), stack };
+    } catch (error) {
+      tell("disputed", call.testId, { matcher: call.assertionName, stack });
+      throw error;
+    }
+  };
+}
+
+function reportLeftovers(state: SnapshotState, tell: Tell): void {
+  const { pack } = state;
+  state.pack = () => {
+    tell("left", undefined, { left: Object.fromEntries(state.getUncheckedKeys().map((key) => [key, state._initialData[key]])) });
+    return pack.call(state);
+  };
+}
