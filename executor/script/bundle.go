@@ -28,6 +28,8 @@ type bundle struct {
 	assets map[string]*asset
 	size   int
 	inputs []string
+	// unrepeatable is set if more than its inputs went into it.
+	unrepeatable bool
 }
 
 // style is a way to join a page's files.
@@ -92,13 +94,15 @@ func (s *site) bundleEach(ctx context.Context, entries [][]string, withInputs bo
 			}
 		}
 	}
-	byKind := map[bool][]int{}
+	type kind struct{ modules, apart bool }
+	byKind := map[kind][]int{}
 	for i, files := range entries {
-		kind := slices.ContainsFunc(files, isModule)
-		byKind[kind] = append(byKind[kind], i)
+		key := kind{slices.ContainsFunc(files, isModule), s.framework != nil && s.framework.Apart(files)}
+		byKind[key] = append(byKind[key], i)
 	}
-	attempt(byKind[true])
-	attempt(byKind[false])
+	for _, indices := range byKind {
+		attempt(indices)
+	}
 	return outcomes
 }
 
@@ -129,14 +133,16 @@ func (s *site) bundleAs(ctx context.Context, how style, entries [][]string, with
 		entry := api.EntryPoint{InputPath: entryNamespace + ":" + strconv.Itoa(i), OutputPath: outputName(i, entries[i])}
 		options.EntryPointsAdvanced = append(options.EntryPointsAdvanced, entry)
 	}
-	options.Plugins = []api.Plugin{s.entryPlugin(how, entries), s.resolvePlugin(), s.loadPlugin()}
+	rules := s.moduleRules(ctx)
+	defer rules.close()
+	options.Plugins = append([]api.Plugin{s.entryPlugin(how, entries)}, rules.plugins...)
 	if s.framework != nil {
 		options.Plugins = slices.Insert(options.Plugins, 1, s.framework.Plugins()...)
 	}
 	if s.page.Bundling.MissingAreGlobals {
 		options.Plugins = append(options.Plugins, missingPlugin())
 	}
-	result := build(ctx, options)
+	result, absent := s.buildPages(ctx, options, entries)
 	if len(result.Errors) > 0 {
 		return nil, result.Errors
 	}
@@ -152,7 +158,8 @@ func (s *site) bundleAs(ctx context.Context, how style, entries [][]string, with
 			bundles[i].stylesheet = name + ".css"
 		}
 		if withInputs {
-			bundles[i].inputs = s.inputsOf(graph, entryNamespace+":"+strconv.Itoa(i))
+			inputs, known := s.inputsUnder(rules, graph, entryNamespace+":"+strconv.Itoa(i))
+			bundles[i].inputs, bundles[i].unrepeatable = append(inputs, absent...), !known
 		}
 	}
 	return bundles, nil

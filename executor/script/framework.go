@@ -17,6 +17,10 @@ type packaged interface {
 	Runtime(ctx context.Context, inputs *stamp.Set) ([]byte, error)
 	// Plugins are for one bundle of tests, and come before the toolchain's own.
 	Plugins() []api.Plugin
+	// Apart reports whether a page's files are better built apart from most.
+	Apart(files []string) bool
+	// Build runs a build of pages, as often and with what changes it needs. It also returns absent files that are inputs.
+	Build(options api.BuildOptions, pages [][]string, run func(api.BuildOptions) api.BuildResult) (api.BuildResult, []string)
 	// Entry returns the code that offers a page's files to the bridge. load gives an expression that loads one.
 	Entry(paths []string, urlOf, load func(path string) string) string
 }
@@ -27,6 +31,14 @@ func packagedOf(settings project.Project) packaged {
 		return vitest.New(settings)
 	}
 	return nil
+}
+
+// buildPages runs a build, in the framework's way if it has one.
+func (s *site) buildPages(ctx context.Context, options api.BuildOptions, pages [][]string) (result api.BuildResult, absent []string) {
+	if s.framework == nil {
+		return build(ctx, options), nil
+	}
+	return s.framework.Build(options, pages, func(options api.BuildOptions) api.BuildResult { return build(ctx, options) })
 }
 
 // fixFramework takes the framework's script as it is now, and returns its URL. It is "" where the page loads its own.
