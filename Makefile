@@ -39,7 +39,7 @@ lint-python:
 	"$(WITH)" --suite "Python lint" ruff -- ruff check --no-cache examples
 
 types:
-	"$(WITH)" --suite "type check" npm-packages -- sh -c 'tsc -p . && tsc -p editors/vscode && tsc -p discovery/script/foreign/evaluator'
+	"$(WITH)" --suite "type check" npm-packages -- sh -c 'tsc -p . && tsc -p editors/vscode && tsc -p discovery/script/foreign/evaluator && tsc -p executor/script/vite/server'
 
 test-go:
 	"$(WITH)" --suite "Go tests" chromium xvfb xdotool python npm-packages vitest -- go test -timeout 30m ./...

@@ -53,6 +53,8 @@ type run struct {
 	pages chan struct{}
 	// giveUp ends the run, because no more of it can be done.
 	giveUp context.CancelCauseFunc
+
+	preparations preparations
 }
 
 // Run runs the request's tests as they are on disk. It calls emit from one goroutine at a time, last with the
@@ -77,6 +79,7 @@ func (e *Executor) Run(ctx context.Context, t *tree.Tree, request Request, emit 
 	default:
 		r.runJobs(going, jobs)
 	}
+	r.undoPreparations()
 	finishBaselines()
 
 	switch {
@@ -156,6 +159,14 @@ func (r *run) runJob(ctx context.Context, job Job) Program {
 			r.ledger.Release(unit.ID)
 		}
 	}()
+	prepared, err := r.prepare(ctx, job)
+	if err != nil {
+		if ctx.Err() == nil {
+			r.fail(job, buildResult(err))
+		}
+		return nil
+	}
+	job.Prepared = prepared.Values
 	program, inputs, err := r.builds.get(ctx, job)
 	if err != nil {
 		if ctx.Err() == nil {

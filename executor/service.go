@@ -20,7 +20,7 @@ type Service interface {
 	Release(attempt *Attempt)
 }
 
-// Keeper is a Service that holds something between pages, such as a process.
+// Keeper is a Service or a Toolchain that holds something between pages, such as a process.
 type Keeper interface {
 	// Rest lets go of it, when the executor has been idle.
 	Rest()
@@ -57,6 +57,11 @@ func (e *Executor) Service(kind string) Service { return e.options.Services[kind
 func (e *Executor) eachKeeper(do func(Keeper)) {
 	for _, service := range e.options.Services {
 		if keeper, ok := service.(Keeper); ok {
+			do(keeper)
+		}
+	}
+	for _, toolchain := range e.options.Toolchains {
+		if keeper, ok := toolchain.(Keeper); ok {
 			do(keeper)
 		}
 	}

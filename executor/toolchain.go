@@ -2,6 +2,7 @@ package executor
 
 import (
 	"context"
+	"encoding/json"
 	"io"
 
 	"footlight/discovery/project"
@@ -34,6 +35,8 @@ type Job struct {
 	Debug bool
 	// Coverage, if set, asks for a program that counts its statements into the report. Such a program is never kept.
 	Coverage *coverage.Report
+	// Prepared is the Values of its project's Preparation for this run. No build may depend on it.
+	Prepared json.RawMessage
 	// TempDir makes a folder that is removed with Footlight, at the latest.
 	TempDir func() (string, error)
 

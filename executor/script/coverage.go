@@ -48,7 +48,7 @@ func (s *session) takeCoverage(ctx context.Context) {
 		}
 		counts := statements.NewCounts(ran.Functions)
 		for path, offsetOf := range s.layoutOf(script) {
-			source, err := s.site.enter(report, path)
+			source, err := s.site.enter(ctx, report, path)
 			if err != nil {
 				s.attempt.Notice("left out of the coverage: " + err.Error())
 			}

@@ -90,17 +90,21 @@ func (s *site) loadPlugin() api.Plugin {
 		build.OnLoad(api.OnLoadOptions{Filter: `(?i)\.m?[jt]sx?$`, Namespace: "file"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 			source, _ := os.ReadFile(args.Path) // if it cannot be read, esbuild says so
 			written, path := len(source), s.respell(args.Path)
-			if bytes.Contains(source, []byte("import.meta")) {
-				s.grant(cmp.Or(packageRoot(path), path))
-				// At the end, where it moves no line or column. An import is hoisted from there.
-				source = fmt.Appendf(source, "\n;import __moduleURL from %s", quote(urlNamespace+":"+s.urlOf(path)))
-			}
-			if source = s.replaceContexts(path, source); len(source) == written {
+			if source = s.replaceContexts(path, s.declareURL(path, source)); len(source) == written {
 				return api.OnLoadResult{}, nil
 			}
 			return api.OnLoadResult{Contents: new(string(source)), Loader: s.loaders[strings.ToLower(filepath.Ext(path))]}, nil
 		})
 	}}
+}
+
+func (s *site) declareURL(path string, source []byte) []byte {
+	if !bytes.Contains(source, []byte("import.meta")) {
+		return source
+	}
+	s.grant(cmp.Or(packageRoot(path), path))
+	// At the end, where it moves no line or column. An import is hoisted from there.
+	return fmt.Appendf(source, "\n;import __moduleURL from %s", quote(urlNamespace+":"+s.urlOf(path)))
 }
 
 func (s *site) buildFailures(messages []api.Message) []results.Failure {

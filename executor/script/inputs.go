@@ -17,6 +17,8 @@ type importGraph struct {
 	Inputs map[string]struct {
 		Imports []struct{ Path, Original string }
 	}
+	// madeFrom, if set, returns the files and folders that a module was made from.
+	madeFrom func(module string) []string
 }
 
 // inputsOf returns the files that entry points reach, and those that decide where their imports lead.
@@ -30,8 +32,8 @@ func (s *site) inputsOf(graph importGraph, entries ...string) []string {
 			return
 		}
 		seen[name] = true
-		if !strings.HasPrefix(name, "footlight-") {
-			s.addInput(inputs, s.pathOf(name))
+		for _, path := range s.filesOf(graph, name) {
+			s.addInput(inputs, path)
 		}
 		if module, ok := strings.CutPrefix(name, contextNamespace+":"); ok {
 			_, folders, _, _ := readContext(module) // the build has just read them
@@ -65,6 +67,21 @@ func (s *site) inputsOf(graph importGraph, entries ...string) []string {
 	}
 	addMappedRivals(inputs, bare)
 	return slices.Collect(maps.Keys(inputs))
+}
+
+// filesOf returns what one module of a graph was made from.
+func (s *site) filesOf(graph importGraph, name string) (paths []string) {
+	if !strings.HasPrefix(name, "footlight-") {
+		name = project.Abs(s.actualDir, filepath.FromSlash(name))
+		paths = []string{name}
+	}
+	if graph.madeFrom != nil {
+		paths = graph.madeFrom(name)
+	}
+	for i, path := range paths {
+		paths[i] = s.respell(path)
+	}
+	return paths
 }
 
 // pathOf returns the file that esbuild names from its working folder.

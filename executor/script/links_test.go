@@ -26,7 +26,7 @@ func TestABundleIsStaleOnceALinkPointsElsewhere(t *testing.T) {
 	for _, link := range []string{"a.test.js", "price.js"} {
 		point("a.test.js", "one.js")
 		point("price.js", "two.js")
-		bundles, failures := newSite(project.Project{Dir: dir, Page: &project.Page{}}, false).bundle(t.Context(), [][]string{{path("a.test.js")}}, true)
+		bundles, failures := NewToolchain().newSite(project.Project{Dir: dir, Page: &project.Page{}}, false).bundle(t.Context(), [][]string{{path("a.test.js")}}, true)
 		if failures != nil {
 			t.Fatal(failures)
 		}

@@ -91,11 +91,16 @@ func (s *site) worker(ctx context.Context, file string) (*asset, error) {
 		}
 		options, began := s.buildOptions(), time.Now()
 		options.EntryPoints, options.Metafile = []string{file}, true
-		options.Plugins = []api.Plugin{s.resolvePlugin(), s.loadPlugin()}
+		rules := s.moduleRules(ctx)
+		defer rules.close()
+		options.Plugins = rules.plugins
 		result := build(ctx, options)
 		var graph importGraph
 		_ = json.Unmarshal([]byte(result.Metafile), &graph) // a failed build has none
-		inputs.AddRead(began, s.inputsOf(graph, slices.Collect(maps.Keys(graph.Inputs))...)...)
+		read, known := s.inputsUnder(rules, graph, slices.Collect(maps.Keys(graph.Inputs))...)
+		if inputs.AddRead(began, read...); !known {
+			inputs.Doubt()
+		}
 		return s.soleScript(result)
 	})
 }

@@ -83,9 +83,10 @@ func (p *program) bridgeURL() string {
 	return host.Reserved + string(p.site.page.Framework.Name) + ".js"
 }
 
-// Inputs is nil for a program that lacks a broken file, since what would mend that is not known.
+// Inputs is nil for a program that lacks a broken file, since what would mend that is not known, and for one
+// that files alone do not decide.
 func (p *program) Inputs() []string {
-	if len(p.broken) > 0 {
+	if len(p.broken) > 0 || p.bundle != nil && p.bundle.unrepeatable {
 		return nil
 	}
 	return p.inputs

@@ -12,7 +12,7 @@ import (
 func (t *Toolchain) Publish(job executor.Job) (http.Handler, func(file string) (string, bool)) {
 	settings := *job.Project
 	settings.Page = cmp.Or(settings.Page, &project.Page{Mounts: []project.Mount{{URL: "/", Path: settings.Dir}}})
-	s := newSite(settings, false)
+	s := t.newSite(settings, false)
 	return server{program: &program{site: s, files: pageFilesOf(s.page), offline: job.Offline}}, func(file string) (string, bool) {
 		return s.urlOf(file), s.mayServe(file)
 	}

@@ -63,7 +63,7 @@ func (p *program) Run(ctx context.Context, attempt *executor.Attempt) error {
 	}
 	p.serve(attempt.Page, attempt)
 	_, rest := p.document()
-	attempt.Page.Begin(p.site.resolveInlineModules(ctx, rest, p.site.documentDir()))
+	attempt.Page.Begin(p.prelude(attempt.Job) + p.site.resolveInlineModules(ctx, rest, p.site.documentDir()))
 
 	s.noteLoading()
 	err = s.listen(ctx)

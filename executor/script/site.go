@@ -14,6 +14,7 @@ import (
 	"footlight/discovery/project"
 	"footlight/discovery/stamp"
 	"footlight/executor/host"
+	"footlight/executor/script/vite"
 )
 
 // outsideURL begins the URL path of a file that no mount holds. The rest is the file's own path.
@@ -39,6 +40,7 @@ type site struct {
 	// framework is nil unless it is packaged. runtimeMu has its runtime built once.
 	framework packaged
 	runtimeMu sync.Mutex
+	servers   *vite.Servers
 }
 
 type cachedAsset struct {
@@ -46,8 +48,8 @@ type cachedAsset struct {
 	inputs *stamp.Set
 }
 
-func newSite(settings project.Project, debug bool) *site {
-	s := &site{project: settings, debug: debug, page: settings.Page, actualDir: settings.Dir, loaders: loadersOf(settings.Page.Bundling)}
+func (t *Toolchain) newSite(settings project.Project, debug bool) *site {
+	s := &site{servers: &t.servers, project: settings, debug: debug, page: settings.Page, actualDir: settings.Dir, loaders: loadersOf(settings.Page.Bundling)}
 	if actual, err := filepath.EvalSymlinks(settings.Dir); err == nil {
 		s.actualDir = actual
 	}

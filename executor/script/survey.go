@@ -29,7 +29,7 @@ var (
 // measures reports whether a file that a page has loaded belongs in the coverage.
 func (s *site) measures(path string) bool {
 	holds := func(mount project.Mount) bool { return discovery.Within(mount.Path, path) }
-	if path == "" || !isScript(path) || path == s.page.Framework.Script || neverMeasured.MatchString(discovery.Rel(s.project.Dir, path)) {
+	if path == "" || !isScript(path) && !s.isComponent(path) || path == s.page.Framework.Script || neverMeasured.MatchString(discovery.Rel(s.project.Dir, path)) {
 		return false
 	}
 	_, err := os.Stat(path) // generated modules have made-up paths
@@ -57,7 +57,7 @@ func (t *Toolchain) Survey(ctx context.Context, job executor.Job) error {
 			}
 			script, err := readAsset(path)
 			if err == nil && script.sourceMap() == nil {
-				_, err = s.enter(job.Coverage, path)
+				_, err = s.enter(ctx, job.Coverage, path)
 			}
 			problems = append(problems, err)
 		}
@@ -66,22 +66,27 @@ func (t *Toolchain) Survey(ctx context.Context, job executor.Job) error {
 }
 
 // enter returns a file's entry in the report. Only the call that lists its statements can have an error.
-func (s *site) enter(report *coverage.Report, path string) (source *coverage.Source, err error) {
+func (s *site) enter(ctx context.Context, report *coverage.Report, path string) (source *coverage.Source, err error) {
 	source = report.Source(path, func() (list []coverage.Statement) {
-		list, err = s.statementsOf(path)
+		list, err = s.statementsOf(ctx, path)
 		return list
 	})
 	return source, err
 }
 
 // statementsOf compiles a file by itself, so that its statements do not depend on what any bundle has made of it.
-func (s *site) statementsOf(path string) ([]coverage.Statement, error) {
+func (s *site) statementsOf(ctx context.Context, path string) ([]coverage.Statement, error) {
 	options := s.buildOptions()
 	options.EntryPoints, options.Bundle, options.Format = []string{path}, false, api.FormatDefault
 	options.KeepNames, options.Define, options.Inject = false, nil, nil
 	// The parser does not know these. What esbuild writes for them adds no line to the source's.
 	for _, feature := range []string{"using", "import-attributes", "import-assertions"} {
 		options.Supported[feature] = false
+	}
+	if s.isComponent(path) {
+		compiling := s.servers.NewBuild(ctx, s.page.Vite, s)
+		defer compiling.Close()
+		options.Define, options.Plugins = map[string]string{}, []api.Plugin{compiling.Plugin()}
 	}
 	script, err := s.soleScript(api.Build(options))
 	if err != nil {

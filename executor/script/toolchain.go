@@ -11,6 +11,7 @@ import (
 	"footlight/discovery/project"
 	"footlight/discovery/tree"
 	"footlight/executor"
+	"footlight/executor/script/vite"
 	"footlight/results"
 )
 
@@ -19,6 +20,8 @@ type Toolchain struct {
 	mu sync.Mutex
 	// sites has one for each project, until the project is collected.
 	sites map[weak.Pointer[project.Project]]*site
+	// servers has the users' own Vite, for the projects that need it.
+	servers vite.Servers
 }
 
 // NewToolchain returns the toolchain.
@@ -30,14 +33,14 @@ func (t *Toolchain) site(job executor.Job) *site {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if job.Debug || job.Coverage != nil {
-		s := newSite(*job.Project, job.Debug)
+		s := t.newSite(*job.Project, job.Debug)
 		s.measured = job.Coverage != nil
 		return s
 	}
 	key := weak.Make(job.Project)
 	if t.sites[key] == nil {
 		maps.DeleteFunc(t.sites, func(old weak.Pointer[project.Project], _ *site) bool { return old.Value() == nil })
-		t.sites[key] = newSite(*job.Project, false)
+		t.sites[key] = t.newSite(*job.Project, false)
 	}
 	return t.sites[key]
 }

@@ -42,7 +42,9 @@ export function createRuntime(page: Bridge, clock: Clock): Runtime {
   const config = revived(page.options) as Config;
   const hooks: Hooks = { start: [], beforeImport: [], afterImport: [], beforeFile: [], beforeTry: [], afterTest: [], afterFile: [], end: [] };
   const state = workerState(config, hooks);
-  Object.assign(globalThis, { __vitest_browser__: true, __vitest_worker__: state });
+  // Bundles read import.meta.env from the last.
+  Object.assign(globalThis, { __vitest_browser__: true, __vitest_worker__: state, __footlightEnv: state.metaEnv });
+  page.channel.on("prepared", (provided: object | null) => Object.assign(state.providedContext, provided));
 
   const [vitest, internals] = clock.lendTime(() => [require("vitest") as Vitest, require("vitest/internal/browser") as Internals] as const);
   state.evaluatedModules = new vitest.EvaluatedModules();

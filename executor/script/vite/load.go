@@ -1,0 +1,156 @@
+package vite
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+)
+
+var scriptPath = regexp.MustCompile(`(?i)\.([cm]?[jt]s|[jt]sx)$`)
+
+// load is the one way of a module into the build: the user's plug-ins, or else Vite's own rules, and then the steps.
+func (b *Build) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
+	m := &Module{Path: args.Path, Loader: api.LoaderJS}
+	m.Query, _, _ = strings.Cut(args.Suffix, "#")
+	dir := b.settings.Root
+	if args.Namespace == "file" {
+		source, err := os.ReadFile(m.Path)
+		if err != nil {
+			return api.OnLoadResult{}, nil //nolint:nilerr // esbuild says why, or has its own idea of the path
+		}
+		m.Code, dir = string(source), filepath.Dir(m.Path)
+	}
+	source := m.Code
+	transformed, failures, err := b.transform(m, args.Namespace == virtualNamespace)
+	if err == nil && failures == nil && !transformed {
+		failures, err = b.interpret(m)
+	}
+	if err != nil || failures != nil {
+		return api.OnLoadResult{Errors: failures}, err
+	}
+	if m.Loader == api.LoaderJSON || m.Loader == api.LoaderDefault {
+		return api.OnLoadResult{Contents: &m.Code, Loader: m.Loader}, nil
+	}
+	// The patterns of a stylesheet or a text are no code.
+	if transformed || m.Code == source {
+		if failures := b.expandPatterns(m, dir); failures != nil {
+			return api.OnLoadResult{Errors: failures}, nil
+		}
+		for _, step := range b.steps {
+			step(m)
+		}
+	}
+	if args.PluginData == (redirected{}) && m.Loader != api.LoaderJS && (m.Loader != api.LoaderJSX || !installedPath.MatchString(m.Path)) {
+		failures = b.compile(m)
+	}
+	return api.OnLoadResult{Contents: &m.Code, Loader: m.Loader, ResolveDir: dir, Errors: failures}, nil
+}
+
+// interpret makes a script of a file by Vite's own rules.
+func (b *Build) interpret(m *Module) ([]api.Message, error) {
+	extension := extensionOf(m.Path)
+	switch {
+	case asks(m.Query, "raw"):
+		m.Code = exporting(m.Code)
+	case asks(m.Query, "worker") || asks(m.Query, "sharedworker"):
+		m.Code = workerModule(b.site.Serve(m.Path), m.Query)
+	case extension == ".wasm" && asks(m.Query, "init"):
+		m.Code = fmt.Sprintf(wasmModule, toJSON(b.site.Serve(m.Path)))
+	case asks(m.Query, "url") || assetPath.MatchString(m.Path):
+		m.Code = exporting(b.assetURL(m.Path, m.Query, m.Code))
+	case extension == ".css":
+		return b.stylesheet(m), nil
+	case scriptPath.MatchString(m.Path):
+		m.Loader = b.esbuild.InitialOptions.Loader[extension]
+	case extension == ".json":
+		m.Loader = api.LoaderJSON
+	case b.esbuild.InitialOptions.Loader[extension] == api.LoaderFile:
+		m.Code = exporting(b.site.Serve(m.Path))
+	default:
+		m.Loader = api.LoaderDefault
+	}
+	return nil, nil
+}
+
+func exporting(text string) string { return "export default " + toJSON(text) }
+
+// compile applies a file's tsconfig, which esbuild does only for the files that it has found by itself.
+func (b *Build) compile(m *Module) []api.Message {
+	outer := b.esbuild.InitialOptions
+	result := api.Build(api.BuildOptions{
+		EntryPoints: []string{m.Path}, AbsWorkingDir: outer.AbsWorkingDir, Outdir: filepath.Dir(m.Path), AllowOverwrite: true,
+		Sourcemap: api.SourceMapInline, SourcesContent: outer.SourcesContent, Charset: outer.Charset, LogLevel: api.LogLevelSilent,
+		Platform: api.PlatformNeutral, Format: api.FormatDefault, Supported: map[string]bool{"decorators": false}, Tsconfig: outer.Tsconfig, PreserveSymlinks: true,
+		JSX: outer.JSX, JSXDev: outer.JSXDev, JSXFactory: outer.JSXFactory, JSXFragment: outer.JSXFragment, JSXImportSource: outer.JSXImportSource,
+		Plugins: []api.Plugin{{Name: "code", Setup: func(build api.PluginBuild) {
+			build.OnLoad(api.OnLoadOptions{Filter: "."}, func(api.OnLoadArgs) (api.OnLoadResult, error) {
+				return api.OnLoadResult{Contents: &m.Code, Loader: m.Loader}, nil
+			})
+		}}},
+	})
+	if len(result.Errors) > 0 {
+		return result.Errors
+	}
+	m.Code, m.Loader = string(result.OutputFiles[0].Contents), api.LoaderJS
+	return nil
+}
+
+var (
+	// styleID matches the ids of stylesheets, as Vite tells them.
+	styleID      = regexp.MustCompile(`\.(css|less|sass|scss|styl|stylus|pcss|postcss|sss)($|\?)`)
+	outsideFiles = regexp.MustCompile(fileURL + `([^"'\\)?#]+)`)
+)
+
+// transform has the user's Vite load a module, if it needs that, and reports whether that made a difference.
+func (b *Build) transform(m *Module, virtual bool) (bool, []api.Message, error) {
+	name := m.Path + m.Query
+	id := strings.ReplaceAll(filepath.ToSlash(name), nullByte, "\x00")
+	isStyle := styleID.MatchString(id) && !asks(m.Query, "raw") && !asks(m.Query, "url")
+	needed := virtual || isStyle && (b.usesPostCSS || extensionOf(m.Path) != ".css" || b.plugins.stylesAreConfigured())
+	if !needed && len(b.settings.Plugins) > 0 && !asks(m.Query, "worker") && !asks(m.Query, "sharedworker") {
+		hooks, err := b.plugins.hooks()
+		if err != nil {
+			return false, nil, err
+		}
+		if !hooks.Load.take(id) {
+			return false, nil, nil
+		}
+	} else if !needed {
+		return false, nil, nil
+	}
+	asked := question{ID: id, Needed: needed, source: m.Code}
+	if importer, ok := b.importers.Load(strings.ReplaceAll(name, nullByte, "\x00")); ok && m.Query != "" && filepath.IsAbs(importer.(string)) {
+		asked.Importer, _ = splitQuery(importer.(string))
+	}
+	answer, err := b.plugins.ask("load", asked)
+	if err != nil {
+		return false, nil, err
+	}
+	if b.depend(name, answer.Inputs...); answer.Failure != nil {
+		if !virtual {
+			answer.Failure.File = cmp.Or(answer.Failure.File, m.Path)
+		}
+		return false, answer.Failure.messages(), nil
+	}
+	if answer.Code == nil {
+		return false, nil, nil
+	}
+	b.transformed.Store(m.Path, true)
+	if m.Code = *answer.Code; isStyle || !scriptPath.MatchString(m.Path) {
+		m.Code = outsideFiles.ReplaceAllStringFunc(m.Code, func(url string) string {
+			if file := absolute(url[len(fileURL):]); assetPath.MatchString(file) {
+				return b.site.Serve(file)
+			}
+			return url
+		})
+	}
+	if extension := extensionOf(m.Path); extension == ".jsx" || extension == ".tsx" {
+		m.Loader = api.LoaderJSX // a plug-in may have had Vite preserve it
+	}
+	return true, nil, nil
+}
