@@ -34,7 +34,7 @@ func (d decoder) scriptKeys(s *ScriptSettings) fields {
 		"exclude":          d.strings(&s.Exclude, glob),
 		"config":           d.string(&s.Config, nil),
 		"page":             d.string(&s.Page, nil),
-		"framework":        d.string((*string)(&s.Framework), oneOf(string(Mocha), string(Jasmine), string(QUnit))),
+		"framework":        d.string((*string)(&s.Framework), oneOf(string(Mocha), string(Jasmine), string(QUnit), string(Vitest))),
 		"frameworkOptions": d.rawObject(&s.FrameworkOptions),
 		"scripts":          d.strings(&s.Scripts, negatableGlob),
 		"setup":            d.strings(&s.Setup, negatableGlob),

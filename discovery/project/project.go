@@ -13,7 +13,9 @@ const Go Language = "go"
 // Project is a set of tests with common settings. It is never changed once a node refers to it:
 // a changed config makes a new Project, and an unchanged one keeps its pointer, so builds can be kept by it.
 type Project struct {
-	Name     string
+	Name string
+	// Alias is a second name that picks it: the one that it has in another runner's config.
+	Alias    string
 	Language Language
 	// Dir is the project's root, such as a Go module's folder.
 	Dir string
@@ -26,6 +28,8 @@ type Project struct {
 	BuildFlags []string
 	// BrowserFlags are added to the browser's command line.
 	BrowserFlags []string
+	// Serial has its units run one at a time.
+	Serial bool
 	// Testers are the programs that its tests may call.
 	Testers []Tester
 	// Page is set for a script project.

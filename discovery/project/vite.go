@@ -6,6 +6,8 @@ import "encoding/json"
 type Vite struct {
 	// Config is the file that Vitest is started with, in that file's folder. It is empty if there is none.
 	Config string
+	// Member is the file that the project's own settings come from, or that it extends. It may be Config, or empty.
+	Member string
 	// Root is the project's own. Imports that begin with a slash start from it.
 	Root string
 	// Project is the name by which Vitest knows the project, such as "dev (chromium)". It may be empty.

@@ -25,7 +25,7 @@ func (s *survey) configsOf(home string) []string {
 	for _, folder := range configFolders() {
 		dir := filepath.Join(home, folder)
 		if parent := filepath.Dir(dir); dir == home || s.pass.Has(parent) && slices.Contains(s.pass.List(parent).Dirs, filepath.Base(dir)) {
-			if configs := s.filesIn(dir, foreign.IsConfig); len(configs) > 0 && s.home(dir) == home {
+			if configs := s.configsIn(dir); len(configs) > 0 && s.home(dir) == home {
 				all = append(all, configs...)
 			}
 		}
@@ -39,6 +39,10 @@ func (s *survey) configsOf(home string) []string {
 	})
 }
 
+func (s *survey) configsIn(dir string) []string {
+	return slices.DeleteFunc(s.filesIn(dir, foreign.IsConfig), s.isForViteAlone)
+}
+
 // isConfig also accepts a named script that has a runner's name in its own and no tests, such as karma.conf-ci.js.
 func (s *survey) isConfig(path string) bool {
 	return foreign.IsConfig(filepath.Base(path)) || foreign.Runner(path) != "" && (!isScript(path) || !s.sources.get(path).hasTests)
@@ -49,17 +53,31 @@ func (s *survey) addConfigs(ctx context.Context, home string) bool {
 	if s.addStated(ctx, s.pass.Config(home)); s.isStated(home) {
 		return false
 	}
-	configs := s.configsOf(home)
-	for _, path := range configs {
-		for _, settings := range s.defaults(home) {
-			s.addConfig(ctx, plan{dir: home, settings: settings}, path)
+	if configured, done := s.configured[home]; done {
+		return configured
+	}
+	s.configured[home] = false
+	for _, path := range s.configsOf(home) {
+		add := s.addConfig
+		if isVitestConfig(path) {
+			add = s.addVitestConfig
+		}
+		all := s.defaults(home)
+		s.configured[home] = s.configured[home] || len(all) == 0
+		for _, settings := range all {
+			if add(ctx, plan{dir: home, settings: settings}, path) {
+				s.configured[home] = true
+			}
 		}
 	}
-	return len(configs) > 0
+	return s.configured[home]
 }
 
 func (s *survey) addNamedConfig(ctx context.Context, path string) {
-	s.addUnlessStated(ctx, path, func(p plan) { s.addConfig(ctx, p, path) })
+	s.addUnlessStated(ctx, path, func(p plan) {
+		p.forNode = true
+		s.addConfig(ctx, p, path)
+	})
 }
 
 // addUnlessStated has a config or page added by itself, unless a footlight.json has a project for it.
@@ -77,32 +95,40 @@ func (s *survey) addUnlessStated(ctx context.Context, path string, add func(plan
 	}
 }
 
-func (s *survey) addConfig(ctx context.Context, p plan, path string) {
+// addConfig reports whether the config has suites to run, or may have.
+func (s *survey) addConfig(ctx context.Context, p plan, path string) bool {
 	p.origin = path
-	result, load := s.evaluate(ctx, path)
-	var suites []foreign.Suite
-	var err error
-	if result != nil {
-		if err = result.err; err == nil {
-			suites, err = s.suitesOf(&p, result.config)
-		}
-	}
+	suites, ok := s.readConfig(ctx, &p, path)
+	suites = s.wantedSuites(p, suites)
 	for _, suite := range suites {
 		p.Suite, p.pageLoads = suite, suite.LoadedByPage
 		s.add(ctx, p)
 	}
-	if result != nil && err == nil {
-		return
+	return !ok || len(suites) > 0
+}
+
+// readConfig returns false for a config that has failed or has yet to run. The plan's node then says so.
+func (s *survey) readConfig(ctx context.Context, p *plan, path string) (suites []foreign.Suite, ok bool) {
+	result, load := s.evaluate(ctx, path)
+	var err error
+	if result != nil {
+		if err = result.err; err == nil {
+			suites, err = s.suitesOf(p, result.config)
+		}
+		if err == nil {
+			return suites, true
+		}
 	}
-	s.unsettled = append(s.unsettled, p.dir)
-	g := s.newGroup(p)
+	s.unsettled, s.awaited[path] = append(s.unsettled, p.dir), err == nil
+	g := s.newGroup(*p)
 	if g == nil {
-		return
+		return nil, false
 	}
 	if g.node.Unresolved = err == nil; err != nil {
 		g.fail(fmt.Errorf("%s: %w", tree.Relative(s.pass.Folders, path), err))
 		s.pass.Retry(g.node.ID, load)
 	}
+	return nil, false
 }
 
 func (s *survey) suitesOf(p *plan, config *foreign.Config) ([]foreign.Suite, error) {

@@ -54,7 +54,13 @@ func (s *survey) addLoose(ctx context.Context, h *haul, settings *project.Settin
 			return
 		}
 	}
+	s.sources.load(ctx, files)
+	onVitest := plan{dir: dir, settings: settings}
 	files = slices.DeleteFunc(files, func(path string) bool {
+		if s.isVitestFile(h, settings, path) {
+			onVitest.Tests = append(onVitest.Tests, path)
+			return true
+		}
 		if s.isNamed(path) && !isTestFile(path) && s.isBundle(path) {
 			p.outputs = append(p.outputs, path)
 			return true
@@ -64,6 +70,12 @@ func (s *survey) addLoose(ctx context.Context, h *haul, settings *project.Settin
 	p.Tests = s.testsAmong(ctx, files)
 	if len(p.Tests)+len(p.outputs) > 0 && (wanted || s.claims(h.home, p.Tests)) {
 		s.add(ctx, p)
+	}
+	if len(onVitest.Tests) > 0 {
+		if onVitest.Name = p.Name; len(p.Tests)+len(p.outputs)+len(s.vitestConfigs(h.home)) > 0 {
+			onVitest.Name = "(other Vitest files)"
+		}
+		s.addOnVitest(ctx, onVitest)
 	}
 }
 

@@ -29,6 +29,8 @@ type plan struct {
 	page string
 	// pageLoads are the test files that the page loads by itself.
 	pageLoads []string
+	// forNode asks also for the suites that their runner would not run in a browser.
+	forNode bool
 	// needs are the folders whose files it was made from.
 	needs []string
 }
@@ -225,7 +227,7 @@ func (s *survey) newProject(g *group, p plan, style style) *project.Project {
 	page.Framework.Options = mergeOptions(options, page.Framework.Options, settings.Script.FrameworkOptions)
 	s.mountAll(&page, p.dir, g.units)
 	return &project.Project{
-		Name: g.node.Name, Language: project.Script, Dir: p.dir, Page: &page, Env: settings.Env,
+		Name: g.node.Name, Alias: p.Alias, Serial: p.Serial, Language: project.Script, Dir: p.dir, Page: &page, Env: settings.Env,
 		Timeout: cmp.Or(settings.Timeout, p.Timeout), BrowserFlags: slices.Concat(p.BrowserFlags, settings.BrowserFlags),
 		Testers: s.pass.Config(p.dir).TestersOf(settings),
 	}

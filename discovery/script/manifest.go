@@ -141,7 +141,7 @@ func (s *survey) awaitInstall(dir string) {
 			continue
 		}
 		s.pass.List(modules)
-		for _, name := range []string{"mocha", "jasmine-core/lib/jasmine-core", "qunit/qunit"} {
+		for _, name := range []string{"mocha", "jasmine-core/lib/jasmine-core", "qunit/qunit", "vitest"} {
 			s.pass.List(filepath.Join(modules, name))
 		}
 	}

@@ -94,15 +94,8 @@ func (s *survey) addStatedPage(ctx context.Context, p plan, path string) {
 		}
 		return
 	}
-	html := strings.TrimPrefix(string(text), "\uFEFF")
-	const closing = "</body"
-	end := len(html)
-	for at := 0; at+len(closing) <= len(html); at++ {
-		if strings.EqualFold(html[at:at+len(closing)], closing) {
-			end = at
-		}
-	}
-	p.Page.Before, p.Page.After, p.needs = html[:end], html[end:], append(p.needs, filepath.Dir(path))
+	p.Page.Before, p.Page.After = foreign.SplitAtBodyEnd(strings.TrimPrefix(string(text), "\uFEFF"))
+	p.needs = append(p.needs, filepath.Dir(path))
 	if discovery.Within(p.dir, path) {
 		p.Page.Path = "/" + discovery.Rel(p.dir, path)
 	}

@@ -29,9 +29,13 @@ func (s *survey) addStated(ctx context.Context, config *project.Config) {
 		switch {
 		case !s.states[settings] || !s.pass.Reaches(settings.Root):
 		case script.Config != "":
+			p.forNode = true
 			s.addConfig(ctx, p, project.Abs(settings.Root, script.Config))
 		case script.Page != "":
 			s.addStatedPage(ctx, p, project.Abs(settings.Root, script.Page))
+		case script.Framework == project.Vitest:
+			p.Tests = s.statedTests(&p)
+			s.addOnVitest(ctx, p)
 		default:
 			p.Tests = s.statedTests(&p)
 			s.add(ctx, p)

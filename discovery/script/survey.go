@@ -2,6 +2,7 @@ package script
 
 import (
 	"context"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,6 +18,7 @@ type survey struct {
 	*finder
 	pass  *discovery.Pass
 	scope []discovery.Name
+	hauls []*haul
 
 	groups      []*group
 	groupByID   map[tree.ID]*group
@@ -31,9 +33,15 @@ type survey struct {
 	taken map[string]bool
 	// unsettled are the homes whose configs have not yet said which files they take.
 	unsettled []string
-	homes     map[string]string
-	manifests map[string]*manifest
-	states    map[*project.Settings]bool
+	// awaited are the configs that have yet to run.
+	awaited map[string]bool
+	// members are the configs that another lists, each with whether any of its tests are taken.
+	members map[string]bool
+	// configured has the answers of addConfigs.
+	configured map[string]bool
+	homes      map[string]string
+	manifests  map[string]*manifest
+	states     map[*project.Settings]bool
 }
 
 func newSurvey(f *finder, pass *discovery.Pass) *survey {
@@ -41,6 +49,7 @@ func newSurvey(f *finder, pass *discovery.Pass) *survey {
 		finder: f, pass: pass, scope: pass.Scope(),
 		groupByID: map[tree.ID]*group{}, unitByID: map[tree.ID]*unit{}, unitsByPath: map[string][]*unit{},
 		reads: map[string]bool{}, evidence: map[string]bool{}, taken: map[string]bool{},
+		awaited: map[string]bool{}, members: map[string]bool{}, configured: map[string]bool{},
 		homes: map[string]string{}, manifests: map[string]*manifest{}, states: map[*project.Settings]bool{},
 	}
 }
@@ -56,14 +65,13 @@ type haul struct {
 }
 
 func (s *survey) run(ctx context.Context) {
-	var hauls []*haul
 	byHome := map[string]*haul{}
 	haulAt := func(dir string) *haul {
 		s.addStated(ctx, s.pass.Config(dir))
 		home := s.home(dir)
 		if byHome[home] == nil {
 			byHome[home] = &haul{home: home}
-			hauls = append(hauls, byHome[home])
+			s.hauls = append(s.hauls, byHome[home])
 		}
 		return byHome[home]
 	}
@@ -89,7 +97,7 @@ func (s *survey) run(ctx context.Context) {
 			h.files, h.named, h.occupied = append(h.files, name.Path), true, true
 		}
 	}
-	for _, h := range hauls {
+	for _, h := range s.hauls {
 		if h.occupied && ctx.Err() == nil {
 			s.addHaul(ctx, h)
 		}
@@ -99,9 +107,10 @@ func (s *survey) run(ctx context.Context) {
 func (s *survey) addHaul(ctx context.Context, h *haul) {
 	configured := s.addConfigs(ctx, h.home)
 	// The config of a monorepo may take the tests of its packages.
-	for above := h.home; !configured && len(h.files) > 0 && s.pass.Folder(filepath.Dir(above)) != "" && above != filepath.Dir(above); {
-		above = s.home(filepath.Dir(above))
-		s.addConfigs(ctx, above)
+	if !configured && len(h.files) > 0 {
+		for above := range s.homesFrom(h.home) {
+			s.addConfigs(ctx, above)
+		}
 	}
 	if slices.ContainsFunc(s.unsettled, func(home string) bool { return home == h.home || !configured && discovery.Within(home, h.home) }) {
 		return
@@ -153,11 +162,20 @@ func (s *survey) home(dir string) string {
 	return s.homes[dir]
 }
 
+// homesFrom yields a home, and then each one above it in the workspace.
+func (s *survey) homesFrom(home string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for at := home; yield(at) && at != filepath.Dir(at) && s.pass.Folder(filepath.Dir(at)) != ""; {
+			at = s.home(filepath.Dir(at))
+		}
+	}
+}
+
 func (s *survey) findHome(dir string) string {
 	if s.manifest(dir) != nil {
 		return dir
 	}
-	configured := len(s.filesIn(dir, foreign.IsConfig)) > 0
+	configured := len(s.configsIn(dir)) > 0
 	var above string
 	if folder := s.pass.Folder(dir); folder != "" && folder != dir {
 		above = s.home(filepath.Dir(dir))

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -122,7 +121,7 @@ func (t *trace) watched() []string {
 		}
 	}
 	for _, path := range t.Probed {
-		if !installed(path) && kind(path) != "folder" {
+		if !installed(path) && stamp.Kind(path) != "folder" {
 			paths = append(paths, path)
 		}
 	}
@@ -135,9 +134,7 @@ func (t *trace) digest() string {
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, path := range t.Read {
 		group.Go(func() error {
-			h := sha256.New()
-			writeContent(h, path)
-			sums[i] = h.Sum(nil)
+			sums[i] = stamp.Digest(path)
 			return nil
 		})
 	}
@@ -145,44 +142,12 @@ func (t *trace) digest() string {
 	h := sha256.New()
 	h.Write(slices.Concat(sums...))
 	for _, path := range t.Probed {
-		fmt.Fprintln(h, kind(path))
+		fmt.Fprintln(h, stamp.Kind(path))
 	}
 	for _, name := range t.Variables {
 		value, set := os.LookupEnv(name)
 		fmt.Fprintf(h, "%t %q\n", set, value)
 	}
+	fmt.Fprintf(h, "%q\n", variablesWith(t.Prefixes))
 	return fmt.Sprintf("%x", h.Sum(nil))
-}
-
-func writeContent(w io.Writer, path string) {
-	what := kind(path)
-	fmt.Fprintln(w, what)
-	switch what {
-	case "file":
-		data, _ := os.ReadFile(path)
-		_, _ = w.Write(data)
-	case "folder":
-		entries, _ := os.ReadDir(path)
-		for _, e := range entries {
-			// pnpm changes a package's version by changing a link.
-			var target string
-			if e.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
-				target, _ = os.Readlink(filepath.Join(path, e.Name()))
-			}
-			fmt.Fprintf(w, "%q %q\n", e.Name(), target)
-		}
-	}
-}
-
-func kind(path string) string {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return "none"
-	case info.IsDir():
-		return "folder"
-	case info.Mode().IsRegular():
-		return "file"
-	}
-	return "special"
 }

@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -32,44 +31,14 @@ type Suite struct {
 	BrowserFlags []string
 	// Timeout is the runner's own limit on a test, or zero.
 	Timeout time.Duration
-}
-
-// A runner is named as its config is.
-type runner string
-
-const (
-	karmaRunner   runner = "karma"
-	webRunner     runner = "web-test-runner"
-	jasmineRunner runner = "jasmine-browser"
-)
-
-var configName = regexp.MustCompile(`(?i)^(?:(?:karma\.conf(?:ig)?|web-test-runner\.config)\.[cm]?[jt]s|jasmine-browser\.(?:[cm]?js|json))$`)
-
-var runnerName = regexp.MustCompile(`(karma|web-test-runner|jasmine-browser).*\.(?:[cm]?[jt]s|json)$`)
-
-// IsConfig reports whether a file's name is that of a runner's config.
-func IsConfig(name string) bool { return configName.MatchString(name) }
-
-// NeedsTrust reports whether a config is a program, which Load would run.
-func NeedsTrust(path string) bool { return !strings.EqualFold(filepath.Ext(path), ".json") }
-
-// Runner returns the runner whose name is in that of a script or JSON file, or "".
-func Runner(path string) string {
-	if match := runnerName.FindStringSubmatch(strings.ToLower(filepath.Base(path))); match != nil {
-		return match[1]
-	}
-	return ""
-}
-
-func runnerOf(path string) runner { return runner(Runner(path)) }
-
-// Dir returns the folder of the project that a config belongs to, where its runner would be started.
-func Dir(path string) string {
-	dir := filepath.Dir(path)
-	if runnerOf(path) == jasmineRunner && strings.EqualFold(filepath.Base(dir), "support") {
-		return filepath.Dir(filepath.Dir(dir))
-	}
-	return dir
+	// Serial has its files run one at a time.
+	Serial bool
+	// Alias is the name by which the runner's own command line picks it.
+	Alias string
+	// ForNode is set if the runner would not run it in a browser.
+	ForNode bool
+	// Member is the config that describes it, where one config lists others.
+	Member string
 }
 
 // settings are one runner's own, as plain data.
@@ -97,16 +66,11 @@ func Load(ctx context.Context, path string) (*Config, error) {
 }
 
 func (c *Config) load(ctx context.Context) error {
-	switch runnerOf(c.path) {
-	case karmaRunner:
-		c.settings = new(karmaSettings)
-	case webRunner:
-		c.settings = new(webSettings)
-	case jasmineRunner:
-		c.settings = new(jasmineSettings)
-	default:
-		return errors.New("it is not named as the config of Karma, web-test-runner or jasmine-browser-runner")
+	runner := runnerOf(c.path)
+	if runner.name == "" {
+		return errors.New("it is not named as the config of Karma, web-test-runner, jasmine-browser-runner or Vitest")
 	}
+	c.settings = runner.settings()
 	data, err := c.plainSettings(ctx)
 	if err != nil {
 		return err
@@ -135,7 +99,7 @@ func (c *Config) plainSettings(ctx context.Context) ([]byte, error) {
 func (c *Config) Inputs() []string {
 	paths := slices.DeleteFunc(c.stamps.Paths(), func(path string) bool {
 		_, inside := urlPath(Dir(c.path), path)
-		return installed(path) || !inside && (!scriptFile.MatchString(path) || kind(path) != "file")
+		return installed(path) || !inside && (!scriptFile.MatchString(path) || stamp.Kind(path) != "file")
 	})
 	slices.Sort(paths)
 	return paths
@@ -156,7 +120,7 @@ func (c *Config) Suites(glob func(pattern string) []string) ([]Suite, error) {
 		return nil, err
 	}
 	for _, suite := range suites {
-		suite.Page.Notices = r.notices
+		suite.Page.Notices = slices.Concat(r.notices, suite.Page.Notices)
 	}
 	return suites, nil
 }

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io/fs"
 	"net/url"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -30,20 +29,23 @@ const (
 	evaluationLimit = time.Minute
 	// shownOutput is how much of the end of a failed evaluation's output the user sees.
 	shownOutput = 2000
+	// answerMark stands on each side of the answer, among whatever else the evaluation prints.
+	answerMark = "\x00footlight\x00"
 )
 
 // A request is the Request of evaluator/main.ts.
 type request struct {
-	Runner       runner            `json:"runner"`
+	Runner       string            `json:"runner"`
 	Config       string            `json:"config"`
-	Answer       string            `json:"answer"`
-	Compiled     map[string]string `json:"compiled"`
+	Scratch      string            `json:"scratch"`
+	Mark         string            `json:"mark"`
+	Compiled     map[string]string `json:"compiled,omitempty"`
 	Replaced     []string          `json:"replaced"`
 	FrameworkURL string            `json:"frameworkURL"`
 }
 
 func newRequest(config string) request {
-	return request{Runner: runnerOf(config), Config: config, Replaced: replacedFrameworks(), FrameworkURL: frameworkURL}
+	return request{Runner: Runner(config), Config: config, Mark: answerMark, Replaced: replacedFrameworks(), FrameworkURL: frameworkURL}
 }
 
 type answer struct {
@@ -56,6 +58,8 @@ type answer struct {
 type trace struct {
 	// Read are files and listed folders. Of the Probed paths, it only asked what is there.
 	Read, Probed, Variables []string
+	// Prefixes stand for all variables whose names begin so.
+	Prefixes []string
 	// Repeatable is set if it depended on nothing else, changed nothing, and saw no secret.
 	Repeatable bool
 	Listens    bool
@@ -72,35 +76,31 @@ func evaluate(ctx context.Context, node, config string) (*answer, error) {
 		return nil, err
 	}
 	req := newRequest(config)
-	req.Answer = filepath.Join(temporary.Path(), "answer.json")
-	if req.Compiled, err = compileTypeScript(config); err != nil {
+	req.Scratch = temporary.Path()
+	if err := runnerOf(config).prepare(&req); err != nil {
 		return nil, err
 	}
-	output, err := os.Create(filepath.Join(temporary.Path(), "output"))
-	if err != nil {
-		return nil, err
-	}
-	defer output.Close()
-
+	// The answer may hold secrets, and so goes through no file.
+	var stdout, stderr bytes.Buffer
 	ctx, cancel := context.WithTimeoutCause(ctx, evaluationLimit, fmt.Errorf("it did not finish in %v", evaluationLimit))
 	defer cancel()
 	cmd := process.Command(ctx, node, script)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = Dir(config), strings.NewReader(toJSON(req)), output, output
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = Dir(config), strings.NewReader(toJSON(req)), &stdout, &stderr
 	runErr := process.Run(cmd)
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	data, err := os.ReadFile(req.Answer)
-	if err != nil {
+	parts := bytes.Split(stdout.Bytes(), []byte(answerMark))
+	if len(parts) != 3 {
 		if cmd.ProcessState == nil {
 			return nil, fmt.Errorf("starting Node: %w", runErr)
 		}
-		printed, _ := os.ReadFile(output.Name())
+		printed := append(stdout.Bytes(), stderr.Bytes()...)
 		printed = bytes.TrimSpace(printed[max(0, len(printed)-shownOutput):])
 		return nil, fmt.Errorf("it ended Node before it gave its settings (%v)\n%s", cmd.ProcessState, printed)
 	}
 	var a answer
-	if err := json.Unmarshal(data, &a); err != nil {
+	if err := json.Unmarshal(parts[1], &a); err != nil {
 		return nil, err
 	}
 	if a.Error != "" {

@@ -40,6 +40,18 @@ func ReadHTML(file, root string, src []byte) (Suite, bool) {
 	return Suite{Page: page, Tests: tests.paths, LoadedByPage: tests.paths}, true
 }
 
+// SplitAtBodyEnd splits a document where the tests load.
+func SplitAtBodyEnd(document string) (before, after string) {
+	const closing = "</body"
+	end := len(document)
+	for at := 0; at+len(closing) <= len(document); at++ {
+		if strings.EqualFold(document[at:at+len(closing)], closing) {
+			end = at
+		}
+	}
+	return document[:end], document[end:]
+}
+
 // A pageScript is a script that a page loads. end is the offset after its element.
 type pageScript struct {
 	url *url.URL

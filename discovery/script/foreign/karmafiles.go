@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"footlight/discovery/project"
+	"footlight/discovery/stamp"
 )
 
 type karmaPattern struct {
@@ -75,7 +76,7 @@ func (k *karmaSettings) addFiles(r *reading, page *project.Page) Suite {
 	suite := Suite{Page: page}
 	absolute := func(file string) string { return path.Join(k.root(), "absolute", filepath.ToSlash(file)) }
 	page.Mounts = []project.Mount{{URL: k.root() + "base/", Path: k.BasePath}, {URL: absolute(k.BasePath) + "/", Path: k.BasePath}}
-	if css := filepath.Join(filepath.Dir(page.Framework.Script), "qunit.css"); page.Framework.Name == project.QUnit && kind(css) == "file" {
+	if css := filepath.Join(filepath.Dir(page.Framework.Script), "qunit.css"); page.Framework.Name == project.QUnit && stamp.Kind(css) == "file" {
 		// It keeps the fixture out of sight, and gives it a size.
 		page.Files = append(page.Files, project.File{Loading: project.Stylesheet, Path: css})
 	}

@@ -27,6 +27,11 @@ type reading struct {
 	failures []error
 }
 
+// part returns a reading for one of several suites, whose notices are its own.
+func (r *reading) part() *reading {
+	return &reading{config: r.config, dir: r.dir, glob: r.glob, stamps: r.stamps}
+}
+
 func (r *reading) notice(format string, args ...any) {
 	r.notices = appendNew(r.notices, filepath.Base(r.config)+": "+fmt.Sprintf(format, args...))
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"footlight/discovery/project"
+	"footlight/discovery/stamp"
 )
 
 // frameworkURL is what a config's testRunnerHtml is told to load the framework from.
@@ -79,7 +80,7 @@ func (w *webSettings) page(r *reading) project.Page {
 	page.FrameworkJudgesRejections = true
 	for up, dir := 1, root; dir != filepath.Dir(dir); up++ {
 		dir = filepath.Dir(dir)
-		if modules := filepath.Join(dir, "node_modules"); kind(modules) == "folder" {
+		if modules := filepath.Join(dir, "node_modules"); stamp.Kind(modules) == "folder" {
 			page.Mounts = append(page.Mounts, project.Mount{URL: fmt.Sprintf("/__wds-outside-root__/%d/node_modules/", up), Path: modules})
 		}
 	}
@@ -140,7 +141,7 @@ func (g webGroup) suite(r *reading, page project.Page) Suite {
 func (g webGroup) tests(r *reading) []string {
 	globs := slices.Clone(g.Files)
 	for i, glob := range globs {
-		if kind(resolve(r.dir, strings.TrimPrefix(glob, "!"))) == "folder" {
+		if stamp.Kind(resolve(r.dir, strings.TrimPrefix(glob, "!"))) == "folder" {
 			globs[i] += "/**"
 		}
 	}

@@ -2,9 +2,12 @@
 package framework
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
 
 	"footlight/discovery/project"
 )
@@ -33,7 +36,7 @@ func releases(name project.FrameworkName) []release {
 func Locate(name project.FrameworkName, dir string) (script string, err error) {
 	known := releases(name)
 	if len(known) == 0 {
-		return "", fmt.Errorf("unknown test framework %q: use mocha, jasmine or qunit", name)
+		return "", fmt.Errorf("unknown test framework %q: use mocha, jasmine, qunit or vitest", name)
 	}
 	for _, r := range known {
 		folder, ok := r.find(dir)
@@ -46,7 +49,33 @@ func Locate(name project.FrameworkName, dir string) (script string, err error) {
 		}
 		return script, nil
 	}
-	return "", fmt.Errorf("%s is not installed for %s: install the project's packages, or add it with `npm install --save-dev %[1]s`", known[0].pkg, dir)
+	return "", notInstalled(known[0].pkg, dir)
+}
+
+func notInstalled(pkg, dir string) error {
+	return fmt.Errorf("%s is not installed for %s: install the project's packages, or add it with `npm install --save-dev %[1]s`", pkg, dir)
+}
+
+// Vitest returns the Vitest that Node would load in dir. Its internals are used, so only known versions will do.
+func Vitest(dir string) (project.Framework, error) {
+	folder, ok := Package("vitest", dir)
+	if !ok {
+		return project.Framework{}, notInstalled("vitest", dir)
+	}
+	var manifest struct{ Version string }
+	text, err := os.ReadFile(filepath.Join(folder, "package.json"))
+	if err == nil {
+		err = json.Unmarshal(text, &manifest)
+	}
+	if err != nil {
+		return project.Framework{}, fmt.Errorf("vitest is damaged, so install it again: %w", err)
+	}
+	first, _, _ := strings.Cut(manifest.Version, ".")
+	major, _ := strconv.Atoi(first)
+	if major != 4 && major != 5 {
+		return project.Framework{}, fmt.Errorf("vitest %s is not supported: Footlight runs Vitest 4 and 5", manifest.Version)
+	}
+	return project.Framework{Name: project.Vitest, Package: folder, Major: major}, nil
 }
 
 func (r release) find(dir string) (string, bool) {

@@ -1,5 +1,4 @@
 // Evaluates one config and writes what it says as plain data. Go decides what that means.
-// The answer goes to a file, so nothing that the config prints can mix with it.
 
 import fs from "node:fs";
 import { karma } from "./karma.ts";
@@ -7,13 +6,18 @@ import { load, useCompiled } from "./modules.ts";
 import { type Data, fields, list, pick, toJSON } from "./plain.ts";
 import { rollupPlugins, spyOnRollupPlugins } from "./rollup.ts";
 import { trace } from "./trace.ts";
+import { viteToolchain } from "./vite.ts";
+import { vitest } from "./vitest.ts";
 
 interface Request {
-  runner: "karma" | "web-test-runner" | "jasmine-browser";
+  runner: "karma" | "web-test-runner" | "jasmine-browser" | "vitest";
   config: string;
-  answer: string;
+  /** A folder that is removed afterwards. */
+  scratch: string;
+  /** What sets the answer off from all that the config prints. */
+  mark: string;
   /** JavaScript for the TypeScript files that the config may load, by path. */
-  compiled: Record<string, string>;
+  compiled?: Record<string, string>;
   /** Karma frameworks whose plug-ins must not run. */
   replaced: string[];
   /** What stands for the URL of web-test-runner's framework in its page. */
@@ -43,33 +47,33 @@ async function webTestRunner(config: Data, frameworkURL: string): Promise<Data> 
 }
 
 async function settings(request: Request): Promise<Data> {
-  const exported = await load(request.config);
   switch (request.runner) {
     case "karma":
-      return karma(exported, request.config, request.replaced);
+      return karma(await load(request.config), request.config, request.replaced);
     case "web-test-runner":
-      return webTestRunner(fields(exported), request.frameworkURL);
+      return webTestRunner(fields(await load(request.config)), request.frameworkURL);
     case "jasmine-browser":
       // The browser's section may hold a grid's credentials, and reporters are not data.
-      return { ...fields(exported), browser: undefined, reporters: undefined };
+      return { ...fields(await load(request.config)), browser: undefined, reporters: undefined };
+    case "vitest":
+      return vitest(request.config, request.scratch);
   }
 }
 
 async function main() {
-  const { readFileSync, writeFileSync } = fs;
-  const request = JSON.parse(readFileSync(0, "utf8")) as Request;
-  useCompiled(request.compiled);
+  const write = process.stdout.write.bind(process.stdout);
+  const request = JSON.parse(fs.readFileSync(0, "utf8")) as Request;
+  useCompiled(request.compiled ?? {});
   spyOnRollupPlugins(request.config);
-  const finish = trace();
+  const finish = trace(request.scratch, request.runner === "vitest" ? viteToolchain : undefined);
   let answer;
   try {
     answer = toJSON({ settings: await settings(request), trace: finish() });
   } catch (error) {
     answer = toJSON({ error: error instanceof Error ? (error.stack ?? error.message) : String(error) });
   }
-  writeFileSync(request.answer, answer);
   // The config may have left timers or servers running.
-  process.exit(0);
+  write(request.mark + answer + request.mark, () => process.exit(0));
 }
 
 void main();

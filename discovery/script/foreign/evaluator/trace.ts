@@ -15,14 +15,28 @@ type Callable = (...args: unknown[]) => unknown;
 const read = new Set<string>();
 const probed = new Set<string>();
 const variables = new Set<string>();
+const prefixes = new Set<string>();
 let repeatable = true;
 let listens = false;
+let toolchain: RegExp | undefined;
+let listingTests = false;
+
+/** The environment as it was before the config ran, and as it is. Reading them leaves no trace. */
+export const environment = { ...process.env };
+const current = process.env;
 
 // Anything else that a config takes from the environment might be a secret, and might be in the answer.
 const publicName = /^(PATH|HOME|USERPROFILE|PWD|TMPDIR|TEMP|TERM|LANG|CHROME_BIN|npm_lifecycle_event)$/i;
 const publicValue = /^(true|false|\d|development|production|test|)$/;
 
-export function trace(): () => Data {
+/**
+ * `loader` matches the files of a tool that loads the config. What it does by itself, such as starting a bundler or
+ * timing its work, has no part in the answer. Whoever names one also says what the bundler has read, by `dependOn`.
+ */
+export function trace(scratch: string, loader?: RegExp): () => Data {
+  toolchain = loader;
+  const temporary = [scratch, fs.realpathSync(scratch)];
+  const lasting = (files: Iterable<string>) => [...files].filter((file) => !temporary.some((dir) => file.startsWith(dir)));
   traceFiles();
   traceEnvironment();
   before(childProcess, /^(exec|spawn|fork)/, doubt);
@@ -39,30 +53,84 @@ export function trace(): () => Data {
   return () => ({
     repeatable: repeatable && !listens,
     listens,
-    read: [...new Set([...read, ...loadedFiles()])],
-    probed: [...probed],
+    read: lasting(new Set([...read, ...loadedFiles()])),
+    probed: lasting(probed),
+    prefixes: [...prefixes],
     variables: [...variables],
   });
 }
 
+export function dependOn(inputs: { read?: string[]; probed?: string[]; prefixes?: string[] }) {
+  for (const file of inputs.read ?? []) read.add(path.resolve(file));
+  for (const file of inputs.probed ?? []) probed.add(path.resolve(file));
+  for (const prefix of inputs.prefixes ?? []) prefixes.add(prefix);
+}
+
+/** Returns the variables that have been set since the start. */
+export function assigned(): Data {
+  return Object.fromEntries(Object.entries(current).filter(([name, value]) => environment[name] !== value));
+}
+
 function doubt() {
-  repeatable = false;
+  if (repeatable && !byToolchain(callSites())) repeatable = false;
 }
 
 function doubtIfAsked() {
   if (repeatable && askedByConfig()) doubt();
 }
 
-/** Tells a call made for the config from one that Node makes, or that a library makes while it loads. */
-function askedByConfig(): boolean {
+function callSites(): { file: string; name: string | null }[] {
   const saved = { prepareStackTrace: Reflect.get(Error, "prepareStackTrace") as unknown, stackTraceLimit: Error.stackTraceLimit };
   Object.assign(Error, { prepareStackTrace: (_: Error, sites: unknown) => sites, stackTraceLimit: 50 });
   const sites = new Error().stack as unknown as NodeJS.CallSite[];
   Object.assign(Error, saved);
-  const callers = sites.map((site) => site.getFileName() ?? "").filter((file) => file !== "" && file !== __filename);
-  if (callers[0]?.startsWith("node:")) return false;
+  return sites
+    .map((site) => ({ file: site.getFileName() ?? "", name: site.getFunctionName() }))
+    .filter(({ file }) => file !== "" && file !== __filename);
+}
+
+function byToolchain(sites: { file: string }[]): boolean {
+  return toolchain !== undefined && sites.every(({ file }) => file.startsWith("node:") || toolchain?.test(file));
+}
+
+/** Tells a call made for the config from one that Node makes, or that a library makes while it loads. */
+function askedByConfig(): boolean {
+  const sites = callSites();
+  const callers = sites.map(({ file }) => file);
+  if (callers[0]?.startsWith("node:") || byToolchain(sites)) return false;
   const origin = callers.find((file) => (file.startsWith("node:") ? file.includes("/modules/") : !file.includes("node_modules")));
   return !origin?.startsWith("node:");
+}
+
+/** Vitest 5 ends by listing the test files. They are no part of the answer: Go lists them for each run. */
+function listsTests(): boolean {
+  if (!toolchain) return false;
+  const sites = callSites();
+  listingTests ||= sites.some(({ name }) => name === "globProjectFiles");
+  return listingTests && byToolchain(sites);
+}
+
+/** Variables by which a tool only decides how to print. They differ between an editor, a shell and an npm script. */
+const ofTerminal = /^(PATH|SHELL|EDITOR|TERM|TERM_PROGRAM|npm_config_user_agent|GITHUB_(SHA|STEP_SUMMARY))$/;
+
+/** Node copies the whole environment for a child process, and Vite to pick those with its prefixes. */
+function isIncidental(variable: string): boolean {
+  if (!toolchain) return false;
+  const sites = callSites();
+  const copies = sites.some(({ name }) => name === "loadEnv" || name === "normalizeSpawnArguments" || name === "Worker");
+  return byToolchain(sites) && (copies || ofTerminal.test(variable));
+}
+
+function isSecret(name: string): boolean {
+  return Object.hasOwn(current, name) && !publicName.test(name) && !publicValue.test(current[name] ?? "");
+}
+
+/** The values of a .env file may take in those of variables. */
+function noteExpansions(text: string) {
+  for (const [, name = ""] of text.matchAll(/\$\{?(\w+)/g)) {
+    variables.add(name);
+    if (Object.hasOwn(environment, name) && isSecret(name)) repeatable = false;
+  }
 }
 
 /** Calls `note` ahead of each call of the owner's functions whose names match. */
@@ -78,13 +146,21 @@ function before(owner: object, names: RegExp, note: (args: unknown[]) => unknown
   }
 }
 
+/** Where a tool looks to tell which kind of Linux it is on. */
+const describesSystem = /^\/(proc\/|run\/WSL$|usr\/bin\/ldd$)/;
+
 function traceFiles() {
+  const { readFileSync, existsSync } = fs;
   const into = (paths: Set<string>) => (args: unknown[]) => {
     const [file, options] = args;
-    if (typeof file === "number") return;
+    if (typeof file === "number" || listsTests()) return;
     const name = path.resolve(file instanceof URL ? fileURLToPath(file) : String(file));
+    if (describesSystem.test(name) && byToolchain(callSites())) return;
+    const isEnvFile = paths === read && path.basename(name).startsWith(".env");
+    const first = !paths.has(name);
     paths.add(name);
-    if (fields(options).recursive || (paths === read && path.basename(name).startsWith(".env"))) doubt();
+    if (fields(options).recursive || isEnvFile) doubt();
+    if (isEnvFile && first && repeatable && existsSync(name)) noteExpansions(readFileSync(name, "utf8"));
   };
   for (const api of [fs, fs.promises]) {
     before(api, /^(readFile|readdir|opendir|open|createReadStream)(Sync)?$/, into(read));
@@ -103,18 +179,18 @@ function traceFiles() {
 }
 
 function traceEnvironment() {
-  const note = (env: NodeJS.ProcessEnv, name: string | symbol) => {
-    if (typeof name !== "string") return;
+  const note = (name: string | symbol) => {
+    if (typeof name !== "string" || isIncidental(name)) return;
     variables.add(name);
-    if (Object.hasOwn(env, name) && !publicName.test(name) && !publicValue.test(env[name] ?? "")) doubtIfAsked();
+    if (isSecret(name)) doubtIfAsked();
   };
   process.env = new Proxy(process.env, {
-    get: (env, name) => (note(env, name), Reflect.get(env, name) as unknown),
-    has: (env, name) => (note(env, name), Reflect.has(env, name)),
+    get: (env, name) => (note(name), Reflect.get(env, name) as unknown),
+    has: (env, name) => (note(name), Reflect.has(env, name)),
     set: (env, name, value) => Reflect.set(env, name, value),
     ownKeys: (env) => (doubtIfAsked(), Reflect.ownKeys(env)),
     getOwnPropertyDescriptor(env, name) {
-      if (askedByConfig()) note(env, name);
+      if (askedByConfig()) note(name);
       return Reflect.getOwnPropertyDescriptor(env, name);
     },
   });
