@@ -49,10 +49,23 @@ func (f *Framework) runtimeOptions() api.BuildOptions {
 		Stdin: &api.StdinOptions{Contents: entry.String(), ResolveDir: dir}, AbsWorkingDir: dir,
 		Bundle: true, Format: api.FormatIIFE, Platform: api.PlatformBrowser, Metafile: true, LogLevel: api.LogLevelSilent,
 		MinifyWhitespace: true, LegalComments: api.LegalCommentsNone,
-		Plugins: []api.Plugin{f.browserPlugin()},
+		Plugins: []api.Plugin{f.browserPlugin(), requiresAsImports()},
 		// Its modules were written for strict mode.
 		Banner: map[string]string{"js": `"use strict";`},
 	}
+}
+
+// requiresAsImports has the entry's calls of require, which are there to make modules lazy, resolve as imports do.
+func requiresAsImports() api.Plugin {
+	return api.Plugin{Name: "imports", Setup: func(build api.PluginBuild) {
+		build.OnResolve(api.OnResolveOptions{Filter: "^@?vitest"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+			if args.Kind != api.ResolveJSRequireCall {
+				return api.OnResolveResult{}, nil
+			}
+			found := build.Resolve(args.Path, api.ResolveOptions{Kind: api.ResolveJSImportStatement, ResolveDir: args.ResolveDir})
+			return api.OnResolveResult{Path: found.Path, Errors: found.Errors}, nil
+		})
+	}}
 }
 
 // runtimeInputs returns the files in a build, and the manifests that decide where its bare imports lead.

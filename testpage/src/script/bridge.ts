@@ -1,5 +1,6 @@
 import { type Channel, pageChannel } from "../channel";
 import { createModule } from "../module";
+import { failureOf } from "./failure";
 import { provideKarma } from "./karma";
 import { NativePromise } from "./natives";
 import { Plan } from "./plan";
@@ -76,7 +77,13 @@ export function bridge(connect: (bridge: Bridge) => void): void {
     };
     let module: object | undefined;
     channel.module = () => (module ??= createModule(page));
-    connect(page);
+    try {
+      connect(page);
+    } catch (error) {
+      // Nothing would start the tests, and the host would wait for them.
+      report.error(failureOf(error));
+      report.finish();
+    }
   });
 }
 
