@@ -13,6 +13,7 @@ export class Registry {
   readonly #tasks = new Map<string, Task>();
   /** The stack of each call that registered something, and where in its parent that went. */
   readonly #calls: { parent: Collector; index: number; stack: string }[] = [];
+  #hasTopSuite = false;
 
   constructor(runtime: Runtime) {
     this.#runtime = runtime;
@@ -22,8 +23,10 @@ export class Registry {
       enumerable: false,
       set: () => undefined,
       get: () => {
-        const parent = vitest.TestRunner.getCurrentSuite();
-        this.#calls.push({ parent, index: parent.tasks.length, stack: currentStack(frames) });
+        // The first that it makes is its own, the one around all others.
+        const parent = this.#hasTopSuite && vitest.TestRunner.getCurrentSuite();
+        if (parent) this.#calls.push({ parent, index: parent.tasks.length, stack: currentStack(frames) });
+        this.#hasTopSuite = true;
         return false;
       },
     });
