@@ -30,12 +30,13 @@ func newWorkspace(options discovery.Options) *discovery.Workspace {
 
 // newExecutor registers each language's toolchain.
 func newExecutor(options executor.Options) *executor.Executor {
+	scripts := scripttoolchain.NewToolchain()
 	options.Toolchains = map[project.Language]executor.Toolchain{
 		project.Go:     gotoolchain.NewToolchain(),
-		project.Script: scripttoolchain.NewToolchain(),
+		project.Script: scripts,
 	}
 	options.Services = map[string]executor.Service{
-		browserapi.Kind: &browserapi.Service{},
+		browserapi.Kind: &browserapi.Service{Vite: scripts.Vite()},
 		baseline.Kind:   baseline.Service{},
 		snapshot.Kind:   snapshot.Service{},
 		playback.Kind:   playback.NewService(),
@@ -61,13 +62,17 @@ func workingFolders() ([]string, error) {
 }
 
 // scan returns the tests of the folders, and the nodes that the paths name: none if there are no paths.
-func scan(ctx context.Context, purpose discovery.Purpose, folders, paths []string) (*tree.Tree, []tree.ID, error) {
-	workspace := newWorkspace(discovery.Options{Folders: folders, Purpose: purpose, Trusted: true, Named: paths, Notify: tell})
+func scan(ctx context.Context, purpose discovery.Purpose, folders, paths []string, projects ...string) (*tree.Tree, []tree.ID, error) {
+	workspace := newWorkspace(discovery.Options{Folders: folders, Purpose: purpose, Trusted: true, Named: paths, Projects: projects, Notify: tell})
 	if err := workspace.Scan(ctx); err != nil {
 		return nil, nil, fmt.Errorf("looking for tests: %w", err)
 	}
 	named, err := workspace.Resolve()
 	return workspace.Tree(), named, err
+}
+
+func addProjectFlag(cmd *cobra.Command, names *[]string) {
+	cmd.Flags().StringArrayVar(names, "project", nil, "take only the project called `NAME`, here or in its Vitest config; may be repeated")
 }
 
 func addBrowserFlag(cmd *cobra.Command, options *executor.Options) {

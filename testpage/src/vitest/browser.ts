@@ -21,7 +21,9 @@ interface Options {
   name: string;
   commands?: string[];
   nodeVersion?: string;
-  screenshots?: Partial<Settings>;
+  screenshotDirectory?: string;
+  expect?: { toMatchScreenshot?: Settings["match"] & { screenshotDirectory?: string } };
+  screenshotFunctions?: string[];
   /** The size of Playwright's window. */
   window?: { width: number; height: number };
 }
@@ -40,7 +42,9 @@ export function installBrowser(runtime: Runtime): void {
   const options = config.browser as unknown as Options;
 
   const commands: Record<string, Command | undefined> = { ...fileCommands };
-  for (const name of options.commands ?? []) commands[name] = (...args) => ask("command", { name, args, testPath: state.filepath });
+  for (const name of options.commands ?? []) {
+    commands[name] = async (...args) => (await ask<{ value?: unknown }>("command", { name, args, testPath: state.filepath })).value;
+  }
   const triggerCommand = (name: string, args: never[], source = new Error()) => atLineOf(source, () => (commands[name] ?? unknown(name))(...args));
   const offered = Object.fromEntries(Object.keys(commands).map((name) => [name, (...args: never[]) => triggerCommand(name, args)]));
   // Tests that ask for the provider want to know whose behaviour to expect.
@@ -66,11 +70,7 @@ export function installBrowser(runtime: Runtime): void {
   // Version 4 shrinks a page to fit Playwright's window, and so its pictures too.
   const { width, height } = options.window ?? { width: 1280, height: 720 };
   const zoom = () => (major === 4 ? Math.min(1, width / innerWidth, height / innerHeight) : 1);
-  const screenshots = screenshotCommands(
-    (shot) => capture(finder, shot, zoom()),
-    { root: config.root, browser: options.name, platform, ...screenshotDefaults(major), ...options.screenshots },
-    () => state.filepath ?? "",
-  );
+  const screenshots = screenshotCommands((shot) => capture(finder, shot, zoom()), screenshotSettings(runtime, installation), () => state.filepath ?? "");
   for (const [name, command] of Object.entries({ ...mouseCommands(finder), ...controlCommands(finder), ...screenshots })) {
     commands[`__vitest_${name}`] = command;
   }
@@ -79,8 +79,21 @@ export function installBrowser(runtime: Runtime): void {
   hooks.end.push(() => page[Symbol.for("vitest:component-cleanup")]?.());
 }
 
-function screenshotDefaults(major: number) {
-  return { attachments: major === 4 ? ".vitest-attachments" : ".vitest/attachments", directory: undefined, references: "__screenshots__", match: {}, functions: [] };
+function screenshotSettings({ config }: Runtime, { major, platform }: Installation): Settings {
+  const { name, screenshotDirectory, expect, screenshotFunctions = [] } = config.browser as unknown as Options;
+  const match = expect?.toMatchScreenshot ?? {};
+  // Version 4 puts the whole path of the directory beneath the test's folder.
+  const references = major === 4 ? screenshotDirectory?.replace(/^\//, "") : match.screenshotDirectory;
+  return {
+    root: config.root,
+    browser: name,
+    platform,
+    attachments: (config.attachmentsDir as string | undefined) ?? ".vitest-attachments",
+    directory: screenshotDirectory,
+    references: references ?? "__screenshots__",
+    match,
+    functions: screenshotFunctions,
+  };
 }
 
 function unknown(name: string): never {

@@ -130,7 +130,7 @@ function testSettings(test: Data): Data {
       context: { ...fields(provider.contextOptions), ...flags(provider.contextOptions, "httpCredentials", "proxy", "storageState", "extraHTTPHeaders") },
     },
     unfollowed: {
-      ...flags(test, "bail", "runner", "onUnhandledError", "resolveSnapshotPath", "snapshotEnvironment", "detectAsyncLeaks"),
+      ...flags(test, "bail", "testNamePattern", "runner", "onUnhandledError", "resolveSnapshotPath", "snapshotEnvironment", "detectAsyncLeaks"),
       typecheck: fields(test.typecheck).enabled,
       "sequence.groupOrder": Boolean(sequence.groupOrder),
       "browser.testerScripts": browser.testerScripts,
@@ -154,6 +154,19 @@ function pageOptions({ test, serialized, vite }: Resolved, started: number): Dat
     provide: test.provide,
     // A seed that Vitest took from the clock is for one run only.
     sequence: { ...sequence, seed: Number(sequence.seed) >= started ? undefined : sequence.seed },
-    browser: { ...fields(serialized.browser), ...pick(test.browser, "screenshotDirectory", "expect") },
+    attachmentsDir: test.attachmentsDir,
+    browser: { ...fields(serialized.browser), ...providerSettings(fields(test.browser)) },
+  };
+}
+
+/** What Vitest keeps on its server, and Footlight's provider needs in the page. */
+function providerSettings(browser: Data): Data {
+  const matching = fields(fields(browser.expect).toMatchScreenshot);
+  return {
+    ...pick(browser, "screenshotDirectory", "expect"),
+    screenshotFunctions: Object.keys(matching).filter((name) => typeof matching[name] === "function"),
+    commands: Object.keys(fields(browser.commands)),
+    window: fields(fields(fields(browser.provider).options).contextOptions).viewport ?? undefined,
+    nodeVersion: process.version,
   };
 }

@@ -39,14 +39,14 @@ type difference struct {
 	Picture  []byte `json:"picture"`
 }
 
-func compare(c comparison) (any, error) {
+func compare(c comparison) (difference, error) {
 	expected, err := decode(c.Expected)
 	if err != nil {
-		return nil, fmt.Errorf("reading the reference screenshot: %w", err)
+		return difference{}, fmt.Errorf("reading the reference screenshot: %w", err)
 	}
 	actual, err := decode(c.Actual)
 	if err != nil {
-		return nil, fmt.Errorf("reading the screenshot: %w", err)
+		return difference{}, fmt.Errorf("reading the screenshot: %w", err)
 	}
 	found := difference{Expected: size{expected.Rect.Dx(), expected.Rect.Dy()}, Actual: size{actual.Rect.Dx(), actual.Rect.Dy()}}
 	if found.Expected != found.Actual {
@@ -104,6 +104,8 @@ func decode(content []byte) (*image.RGBA, error) {
 		return nil, err
 	}
 	pixels := image.NewRGBA(decoded.Bounds())
-	draw.Draw(pixels, pixels.Rect, decoded, image.Point{}, draw.Src)
+	// The library would take a clear pixel's opacity into account twice.
+	draw.Draw(pixels, pixels.Rect, image.White, image.Point{}, draw.Src)
+	draw.Draw(pixels, pixels.Rect, decoded, image.Point{}, draw.Over)
 	return pixels, nil
 }

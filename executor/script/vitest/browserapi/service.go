@@ -11,18 +11,21 @@ import (
 
 	"footlight/executor"
 	"footlight/executor/browser"
+	"footlight/executor/script/vite"
 )
 
 // Kind is that of the service's messages.
 const Kind = "browser"
 
-// Service answers them. The zero value is ready for use.
+// Service answers them.
 type Service struct {
+	// Vite runs the commands of a project's config.
+	Vite *vite.Servers
 	// turns has a channel for each attempt, which whoever acts on its page fills.
 	turns sync.Map
 }
 
-type command struct {
+type devToolsCommand struct {
 	Method string
 	Params json.RawMessage
 }
@@ -56,8 +59,15 @@ func (s *Service) Answer(ctx context.Context, call executor.Call) (any, error) {
 		return with(call, func(f fileRequest) (any, error) { return f.do(call) })
 	case "baselines":
 		return map[string]bool{"writable": call.Attempt.Baselines.Writable(), "updating": call.Attempt.Baselines.Updating()}, nil
+	case "command":
+		return with(call, func(c vite.Command) (any, error) {
+			value, err := s.Vite.Command(ctx, call.Attempt.Job.Project.Page.Vite, c, func(text string) { call.Attempt.Output(call.Node.ID, text) })
+			return struct {
+				Value json.RawMessage `json:"value,omitempty"`
+			}{value}, err
+		})
 	case "devtools":
-		return with(call, func(c command) (any, error) { return tab.Command(ctx, c.Method, c.Params) })
+		return with(call, func(c devToolsCommand) (any, error) { return tab.Command(ctx, c.Method, c.Params) })
 	}
 	return nil, fmt.Errorf("the page asked for the unknown browser operation %q", request.Op)
 }
@@ -65,7 +75,7 @@ func (s *Service) Answer(ctx context.Context, call executor.Call) (any, error) {
 // Release forgets the attempt.
 func (s *Service) Release(attempt *executor.Attempt) { s.turns.Delete(attempt) }
 
-func with[Body any](call executor.Call, do func(Body) (any, error)) (any, error) {
+func with[Body, Reply any](call executor.Call, do func(Body) (Reply, error)) (any, error) {
 	var body Body
 	if err := call.Decode(&body); err != nil {
 		return nil, err
