@@ -1,6 +1,7 @@
 package discovery
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -45,6 +46,50 @@ func parseName(folders []string, text string) Name {
 func (w *Workspace) Resolve() ([]tree.ID, error) {
 	w.turn <- struct{}{}
 	defer w.endTurn()
+	ids, err := w.resolveNames()
+	if err != nil || len(w.projects) == 0 {
+		return ids, err
+	}
+	return w.inProjects(ids)
+}
+
+// inProjects keeps the nodes that are in the chosen projects. No nodes stands for all.
+func (w *Workspace) inProjects(ids []tree.ID) ([]tree.ID, error) {
+	var chosen []tree.ID
+	for _, name := range w.projects {
+		var known []string
+		var causes []error
+		count := len(chosen)
+		for _, top := range w.tree.Children(tree.Root) {
+			known = append(known, strconv.Quote(top.Name))
+			if w.isCalled(top, name) {
+				chosen = append(chosen, top.ID)
+			} else if top.Error != "" {
+				causes = append(causes, errors.New(top.Error))
+			}
+		}
+		if len(chosen) == count {
+			missing := fmt.Errorf("no project here is named %q; found: %s", name, cmp.Or(strings.Join(known, ", "), "none"))
+			return nil, errors.Join(append(causes, missing)...)
+		}
+	}
+	if len(ids) == 0 {
+		return chosen, nil
+	}
+	ids = slices.DeleteFunc(ids, func(id tree.ID) bool { return !slices.Contains(chosen, w.tree.Lineage(id)[0].ID) })
+	if len(ids) == 0 {
+		return nil, fmt.Errorf("those paths have no tests in %s", strings.Join(w.projects, " or "))
+	}
+	return ids, nil
+}
+
+func (w *Workspace) isCalled(top tree.Node, name string) bool {
+	return top.Name == name || name != "" && slices.ContainsFunc(w.tree.Children(top.ID), func(node tree.Node) bool {
+		return node.Unit != nil && node.Unit.Project.Alias == name
+	})
+}
+
+func (w *Workspace) resolveNames() ([]tree.ID, error) {
 	if len(w.last.Names) == 0 {
 		return nil, nil
 	}

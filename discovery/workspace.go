@@ -38,6 +38,8 @@ type Options struct {
 	// Named are PATH[:LINE] arguments, read from the first folder. What they name is claimed even if it
 	// is not meant for a browser or lies outside the folders, and nothing else is scanned.
 	Named []string
+	// Projects, if there are any, keep Resolve to the projects of these names.
+	Projects []string
 	// Notify, if set, is told what the user should know. It must not call the workspace.
 	Notify func(text string)
 }
@@ -47,6 +49,8 @@ type Workspace struct {
 	tree    *tree.Tree
 	notify  func(string)
 	purpose Purpose
+	// projects are Options.Projects.
+	projects []string
 	// scanned is closed after the first pass.
 	scanned     chan struct{}
 	markScanned func()
@@ -76,7 +80,7 @@ func New(options Options) *Workspace {
 	w := &Workspace{
 		tree: tree.New(), notify: options.Notify, purpose: options.Purpose, trusted: options.Trusted, files: newFiles(),
 		scanned: make(chan struct{}), edited: make(chan struct{}, 1), turn: make(chan struct{}, 1),
-		edits: map[string][]byte{}, chores: newChores(),
+		edits: map[string][]byte{}, chores: newChores(), projects: options.Projects,
 	}
 	w.last = Pass{Files: w.files, Tree: w.tree, Purpose: options.Purpose, chores: w.chores, builds: newBuilds()}
 	w.markScanned = sync.OnceFunc(func() { close(w.scanned) })

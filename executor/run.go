@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"footlight/discovery/stamp"
+	"footlight/discovery/project"
 	"footlight/discovery/tree"
 	"footlight/results"
 	"footlight/results/coverage"
@@ -124,12 +125,15 @@ func (r *run) runJobs(ctx context.Context, jobs []Job) {
 	// With twice as many workers as pages, the next programs are built while these run.
 	var workers sync.WaitGroup
 	var first Program
+	turns := turnsOf(jobs)
 	for range min(len(jobs), 2*pageLimit()) {
 		workers.Go(func() {
 			for i := range queue {
+				turns[i].Lock()
 				if program := r.runJob(ctx, jobs[i]); i == 0 {
 					first = program
 				}
+				turns[i].Unlock()
 			}
 		})
 	}
@@ -143,6 +147,19 @@ func (r *run) runJobs(ctx context.Context, jobs []Job) {
 		}
 		r.stage.renew()
 	}
+}
+
+// turnsOf returns the lock that each job runs under. Those of a serial project have the same one.
+func turnsOf(jobs []Job) []*sync.Mutex {
+	turns := make([]*sync.Mutex, len(jobs))
+	last := map[*project.Project]*sync.Mutex{}
+	for i, job := range jobs {
+		if last[job.Project] == nil || !job.Project.Serial {
+			last[job.Project] = new(sync.Mutex)
+		}
+		turns[i] = last[job.Project]
+	}
+	return turns
 }
 
 // runJob returns the job's program, if it built.

@@ -17,6 +17,7 @@ import (
 
 func listCommand() *cobra.Command {
 	var asJSON bool
+	var projects []string
 	cmd := &cobra.Command{
 		Use:   "list [flags] [PATH[:LINE]...]",
 		Short: "Print the tree of tests, without building or running them",
@@ -25,7 +26,7 @@ func listCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			tests, named, err := scan(cmd.Context(), discovery.ForList, folders, paths)
+			tests, named, err := scan(cmd.Context(), discovery.ForList, folders, paths, projects...)
 			if err != nil {
 				return err
 			}
@@ -46,6 +47,7 @@ func listCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print each node as a line of JSON")
+	addProjectFlag(cmd, &projects)
 	return cmd
 }
 

@@ -18,6 +18,7 @@ type runOptions struct {
 	executor executor.Options
 	request  executor.Request
 	paths    []string
+	projects []string
 	json     bool
 	junit    string
 	coverage coverageOptions
@@ -66,6 +67,7 @@ The exit status is 0 if all went well, 1 if a test or a build did not, and 2 if 
 	flags.BoolVar(&options.show, "show", false, "run in a window with DevTools and no timeouts, and wait until it is closed")
 	flags.BoolVar(&options.request.Update, "update", false, "accept each changed snapshot, transcript and example output")
 	flags.BoolVar(&options.request.Prune, "prune", false, "remove obsolete baselines, in the files whose tests all pass")
+	addProjectFlag(cmd, &options.projects)
 	options.coverage.addFlags(cmd)
 	addPageFlags(cmd, &options.executor)
 	return cmd
@@ -122,7 +124,7 @@ func (r *runner) runChosen(cmd *cobra.Command) error {
 	ctx := cmd.Context()
 	var chosen choice
 	ok, err := r.round(ctx, func() (choice, error) {
-		tests, named, err := scan(ctx, discovery.ForRun, r.folders, r.paths)
+		tests, named, err := scan(ctx, discovery.ForRun, r.folders, r.paths, r.projects...)
 		if err == nil {
 			chosen, err = r.narrow(ctx, tests, tree.Selection{Include: named, Title: r.request.Title})
 		}

@@ -33,7 +33,7 @@ func (s *survey) chooseUnits(ctx context.Context, g *group, p *plan) {
 		}
 		seen[path], s.taken[path] = true, true
 	}
-	if p.Page.Shared {
+	if p.Page.Shared && !p.OnlyTests {
 		paths = s.testsAmongLoaded(ctx, p, paths, loaded)
 	}
 	if shared {

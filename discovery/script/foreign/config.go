@@ -26,6 +26,8 @@ type Suite struct {
 	Page *project.Page
 	// Tests are the files that may hold tests, in order.
 	Tests []string
+	// OnlyTests is set if no code under test, library or helper is among them.
+	OnlyTests bool
 	// LoadedByPage are those of them that the page's own code loads, and so are not among its Files.
 	LoadedByPage []string
 	BrowserFlags []string

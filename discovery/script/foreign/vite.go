@@ -33,6 +33,9 @@ type viteSettings struct {
 func (v viteSettings) apply(r *reading, page *project.Page, env map[string]any) {
 	vite := page.Vite
 	vite.Mode, vite.PublicDir, vite.Dedupe, vite.PreserveSymlinks = v.Mode, r.spell(v.PublicDir), v.Dedupe, v.PreserveSymlinks
+	if vite.PublicDir != "" {
+		page.Mounts = slices.Insert(page.Mounts, 0, project.Mount{URL: "/", Path: vite.PublicDir})
+	}
 	put(&vite.Env, "SSR", json.RawMessage("false"))
 	for name, value := range env {
 		vite.Env[name] = json.RawMessage(toJSON(value))

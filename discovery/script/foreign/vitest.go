@@ -85,7 +85,7 @@ func chooseInstance(r *reading, instances []vitestProject) vitestProject {
 func (p vitestProject) suite(r *reading) Suite {
 	test, root := p.Test, r.spell(p.Vite.Root)
 	page := &project.Page{
-		Tests: project.Bundled, Path: "/", Mounts: []project.Mount{{URL: "/", Path: root}},
+		Shared: !test.Isolate, Tests: project.Bundled, Path: "/", Mounts: []project.Mount{{URL: "/", Path: root}},
 		Viewport: test.Browser.Viewport, IgnoreUncaught: test.DangerouslyIgnoreUnhandledErrors,
 		Vite: &project.Vite{Config: r.config, Member: r.spell(p.ConfigFile), Root: root, Project: test.Name, GlobalSetup: test.GlobalSetup, Commands: test.Browser.Commands},
 	}
@@ -107,14 +107,11 @@ func (p vitestProject) suite(r *reading) Suite {
 	if test.Browser.TesterHTMLPath != "" {
 		page.Before, page.After = SplitAtBodyEnd(r.text(resolve(root, r.spell(test.Browser.TesterHTMLPath))))
 	}
-	if !test.Isolate {
-		r.notice("isolate is off, but each file runs in a page of its own")
-	}
 	r.ignore(test.Unfollowed)
 	page.Device = device(r, test.Browser.Context)
 	return Suite{
 		Page: page, Tests: test.files(r, root), BrowserFlags: browserFlags(test.Browser.Args), Serial: test.Serial,
-		Alias: p.Label, ForNode: !test.Browser.Enabled, Member: r.spell(p.ConfigFile),
+		OnlyTests: true, Alias: p.Label, ForNode: !test.Browser.Enabled, Member: r.spell(p.ConfigFile),
 	}
 }
 

@@ -101,7 +101,7 @@ export function viteSettings(config: ViteConfig, builtIn: Set<string>): Data {
       .filter(({ name }) => !builtIn.has(name) && !/^vitest(:|$)/.test(name))
       .map((plugin) => ({ name: plugin.name, hooks: hooks.filter((hook) => plugin[hook]) })),
     // Options that only Vite's own plug-ins can follow.
-    configured: [...(hasStyleOptions(fields(config.css)) ? ["vite:css"] : []), ...((config.rawAssetsInclude as unknown[] | undefined)?.length ? ["vite:asset"] : [])],
+    configured: hasStyleOptions(fields(config.css)) ? ["vite:css"] : [],
     plainPresets: presets.filter((preset) => hasNoOptions(preset, sources)),
     unfollowed: {
       jsxInject: fields(config.esbuild).jsxInject ?? fields(config.oxc).jsxInject,
