@@ -17,6 +17,8 @@ type packaged interface {
 	Runtime(ctx context.Context, inputs *stamp.Set) ([]byte, error)
 	// Plugins are for one bundle of tests, and come before the toolchain's own.
 	Plugins() []api.Plugin
+	// Amend returns a module's code with what the framework adds to it. No line or column moves.
+	Amend(path, code string) string
 	// Apart reports whether a page's files are better built apart from most.
 	Apart(files []string) bool
 	// Build runs a build of pages, as often and with what changes it needs. It also returns absent files that are inputs.

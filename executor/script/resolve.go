@@ -36,7 +36,7 @@ func (s *site) resolvePlugin() api.Plugin {
 	maps.Copy(externals, s.page.Bundling.Externals)
 	aliases := s.page.Bundling.Alias
 	keys := longestFirst(aliases)
-	filters := []string{urlNamespace + ":"}
+	filters := []string{urlNamespace + ":", expressionNamespace + ":"}
 	for _, name := range slices.Concat(keys, slices.Collect(maps.Keys(externals))) {
 		filters = append(filters, regexp.QuoteMeta(strings.TrimSuffix(name, "$")))
 	}
@@ -47,6 +47,9 @@ func (s *site) resolvePlugin() api.Plugin {
 		build.OnResolve(api.OnResolveOptions{Filter: "^(" + strings.Join(filters, "|") + ")"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 			if url, ok := strings.CutPrefix(args.Path, urlNamespace+":"); ok {
 				return api.OnResolveResult{Path: "location.origin + " + quote(url), Namespace: expressionNamespace}, nil
+			}
+			if expression, ok := strings.CutPrefix(args.Path, expressionNamespace+":"); ok {
+				return api.OnResolveResult{Path: expression, Namespace: expressionNamespace}, nil
 			}
 			if expression, ok := externals[args.Path]; ok {
 				return api.OnResolveResult{Path: expression, Namespace: expressionNamespace}, nil

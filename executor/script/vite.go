@@ -60,6 +60,9 @@ func (s *site) moduleRules(ctx context.Context) moduleRules {
 	}
 	build := s.servers.NewBuild(ctx, s.page.Vite, s, func(m *vite.Module) {
 		m.Code = string(s.declareURL(s.respell(m.Path), []byte(m.Code)))
+		if s.framework != nil {
+			m.Code = s.framework.Amend(s.respell(m.Path), m.Code)
+		}
 	})
 	return moduleRules{plugins: []api.Plugin{s.resolvePlugin(), build.Plugin(), s.loadPlugin()}, vite: build}
 }

@@ -18,21 +18,23 @@ type Framework struct {
 	project project.Project
 	// setupFiles run before each test file.
 	setupFiles []string
+	// serializers print snapshots, and are loaded once for a page.
+	serializers []string
 }
 
 // New returns the Vitest of a project.
 func New(settings project.Project) *Framework {
 	f := &Framework{project: settings}
-	var config struct{ SetupFiles []string }
+	var config struct{ SetupFiles, SnapshotSerializers []string }
 	_ = json.Unmarshal(settings.Page.Framework.Options, &config) // without options there are none
-	f.setupFiles = config.SetupFiles
+	f.setupFiles, f.serializers = config.SetupFiles, config.SnapshotSerializers
 	return f
 }
 
 // Plugins are for one bundle of tests.
 func (f *Framework) Plugins() []api.Plugin {
 	return []api.Plugin{
-		f.runtimePlugin(),
+		f.runtimePlugin(), inSourcePlugin(),
 	}
 }
 
@@ -54,6 +56,9 @@ func (f *Framework) Entry(paths []string, urlOf, load func(path string) string) 
 		suffix := ""
 		if i > 0 {
 			suffix = fmt.Sprintf("#%d", i)
+		}
+		for _, serializer := range f.serializers {
+			fmt.Fprintf(&code, "%s: () => %s, ", quote(slashed(serializer)), load(serializer))
 		}
 		for _, setup := range setups {
 			fmt.Fprintf(&code, "%s: () => %s, ", quote(slashed(setup)), load(setup+suffix))

@@ -65,7 +65,7 @@ export interface Config {
   name?: string;
   root: string;
   env: Record<string, unknown>;
-  hookTimeout: number;
+  sequence: { shuffle?: boolean; seed?: number };
   browser: Record<string, unknown>;
   snapshotOptions: Record<string, unknown>;
 }

@@ -64,7 +64,9 @@ export class Progress {
     const node = this.registry.nodeOf(suite);
     this.#suites.delete(suite);
     if (report.current === node) report.leave();
-    if (suite.result?.errors?.length) report.fail(node, "errored", ...failuresOf(suite.result.errors));
+    const { filepath, name } = suite.file;
+    const shortened = (failure: Failure) => ({ ...failure, message: failure.message.replace(filepath, () => name) });
+    if (suite.result?.errors?.length) report.fail(node, "errored", ...failuresOf(suite.result.errors).map(shortened));
     if (this.#tests.size === 0) clearTimer(this.#overtime);
   }
 

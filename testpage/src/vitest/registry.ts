@@ -56,13 +56,17 @@ export class Registry {
     };
     add(file, node);
     await plan.update([]);
-    if (file.result?.state !== "fail") this.#select(file, undefined);
+    const isWhole = plan.nodes.slice(node.number).every(({ kind, selected }) => kind !== "test" || selected);
+    if (file.result?.state !== "fail") this.#select(file, undefined, isWhole);
   }
 
-  /** Gives whether anything in a suite is left to run. shut is the mode of a suite around it that does not run. */
-  #select(suite: Suite, shut: Task["mode"] | undefined): boolean {
+  /**
+   * Gives whether anything in a suite is left to run. shut is the mode of a suite around it that does not run.
+   * An empty suite, which Vitest fails, runs only with the whole file.
+   */
+  #select(suite: Suite, shut: Task["mode"] | undefined, isWhole: boolean): boolean {
     const { plan, report } = this.#runtime.page;
-    let anyRuns = suite.tasks.length === 0;
+    let anyRuns = isWhole && suite.tasks.length === 0;
     for (const task of suite.tasks) {
       const node = this.nodeOf(task);
       const idle = task.mode === "skip" || task.mode === "todo" ? task.mode : shut;
@@ -71,7 +75,7 @@ export class Registry {
       if (task.result?.state === "fail" && (task.type === "suite" || node.selected)) {
         anyRuns = true;
       } else if (task.type === "suite") {
-        if (this.#select(task, idle) && !idle) anyRuns = true;
+        if (this.#select(task, idle, isWhole) && !idle) anyRuns = true;
         else task.mode = idle ?? "skip";
       } else if (idle) {
         report.conclude(node, idle === "todo" ? "notImplemented" : "skipped");

@@ -28,6 +28,7 @@ export async function runFiles(runtime: Runtime, progress: Progress, clock: Cloc
   const Runner = runnerClass(runtime, progress);
   const runner = (runtime.runner = new Runner(config));
   clock.watch(runner);
+  config.sequence.seed ??= Date.now();
   try {
     await NativePromise.all([runtime.ready, page.loaded]);
     await callHooks(hooks.start);
@@ -48,7 +49,7 @@ export async function runFiles(runtime: Runtime, progress: Progress, clock: Cloc
     progress.error(failureOf(error));
   }
   progress.releaseErrors();
-  page.report.finish();
+  page.report.finish(config.sequence.shuffle ? config.sequence.seed : undefined);
 }
 
 function runnerClass(runtime: Runtime, progress: Progress) {
