@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"footlight/executor"
@@ -48,7 +49,7 @@ func (s *Service) act(ctx context.Context, attempt *executor.Attempt, a action) 
 	}
 	switch {
 	case err != nil && errors.Is(context.Cause(ctx), errLate):
-		return outcome{Late: err.Error()}, nil
+		return outcome{Late: strings.ReplaceAll(err.Error(), ": "+errLate.Error(), "")}, nil
 	case errors.Is(err, input.ErrDetached):
 		return outcome{Detached: true}, nil
 	}

@@ -10,7 +10,14 @@ interface Encoding {
 }
 
 function arrayOf(bytes: string): Uint8Array<ArrayBuffer> {
-  return Uint8Array.from(bytes, (byte) => byte.charCodeAt(0));
+  return new Uint8Array(bytes.length).map((_, at) => bytes.charCodeAt(at));
+}
+
+function stringOf(array: Uint8Array): string {
+  const mostArguments = 1 << 14;
+  let bytes = "";
+  for (let at = 0; at < array.length; at += mostArguments) bytes += String.fromCharCode(...array.subarray(at, at + mostArguments));
+  return bytes;
 }
 
 export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
@@ -20,7 +27,7 @@ export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
 const plain: Encoding = { write: (text) => text, read: (bytes) => bytes };
 const encodings: Record<string, Encoding | undefined> = {
   utf8: {
-    write: (text) => Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(""),
+    write: (text) => stringOf(new TextEncoder().encode(text)),
     read: (bytes) => new TextDecoder("utf-8", { ignoreBOM: true }).decode(arrayOf(bytes)),
   },
   base64: { write: (text) => atob(text), read: (bytes) => btoa(bytes) },

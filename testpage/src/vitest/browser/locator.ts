@@ -14,8 +14,8 @@ interface Locators {
   Locator: new () => object;
   selectorEngine: {
     generateSelectorSimple(element: Element): string;
-    queryLocatorSelector(selector: string): Element | null;
-    queryLocatorSelectorAll(selector: string): Element[];
+    queryLocatorSelector(selector: string, root: Node): Element | null;
+    queryLocatorSelectorAll(selector: string, root: Node): Element[];
   };
   /** Gives an action the time that its test has left, unless it or the config has a limit. */
   processTimeoutOptions: (options: unknown) => Timed | undefined;
@@ -71,8 +71,8 @@ export function provideLocators(runtime: Runtime, page: Page, major: number): Fi
 
   const { actionTimeout = playwrightTimeout } = runtime.config.browser.providerOptions as { actionTimeout?: number };
   return {
-    query: (selector) => selectorEngine.queryLocatorSelector(selector),
-    queryAll: (selector) => selectorEngine.queryLocatorSelectorAll(selector),
+    query: (selector) => selectorEngine.queryLocatorSelector(selector, document),
+    queryAll: (selector) => selectorEngine.queryLocatorSelectorAll(selector, document),
     describe: (selector) => shared._asLocator("javascript", selector),
     limit: (timeout = actionTimeout) => (runtime.page.debug || timeout === 0 ? 0 : Math.max(timeout, 1)),
   };
