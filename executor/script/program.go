@@ -3,6 +3,7 @@ package script
 import (
 	"context"
 	"fmt"
+	"net/url"
 	"sync"
 
 	"footlight/discovery/project"
@@ -72,11 +73,13 @@ func (p *program) fix(file project.File, extension string) (string, error) {
 	return url, nil
 }
 
-func (p *program) fixedAsset(url string) *asset {
-	if found := p.fixed[url]; found != nil || p.bundle == nil {
+func (p *program) fixedAsset(address string) *asset {
+	if found := p.fixed[address]; found != nil || p.bundle == nil {
 		return found
 	}
-	return p.bundle.assets[url]
+	// Chunks and assets are named after users' files. What cannot be unescaped names none of them.
+	name, _ := url.PathUnescape(address)
+	return p.bundle.assets[name]
 }
 
 func (p *program) bridgeURL() string {

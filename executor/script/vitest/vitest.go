@@ -18,16 +18,22 @@ type Framework struct {
 	project project.Project
 	// setupFiles run before each test file.
 	setupFiles []string
-	// serializers print snapshots, and are loaded once for a page.
-	serializers []string
+	// printers are the modules that say how snapshots and diffs are printed. They are loaded once for a page.
+	printers []string
 }
 
 // New returns the Vitest of a project.
 func New(settings project.Project) *Framework {
 	f := &Framework{project: settings}
-	var config struct{ SetupFiles, SnapshotSerializers []string }
+	var config struct {
+		SetupFiles, SnapshotSerializers []string
+		Diff                            any
+	}
 	_ = json.Unmarshal(settings.Page.Framework.Options, &config) // without options there are none
-	f.setupFiles, f.serializers = config.SetupFiles, config.SnapshotSerializers
+	f.setupFiles, f.printers = config.SetupFiles, config.SnapshotSerializers
+	if path, ok := config.Diff.(string); ok {
+		f.printers = append(f.printers, path)
+	}
 	return f
 }
 
@@ -57,8 +63,8 @@ func (f *Framework) Entry(paths []string, urlOf, load func(path string) string) 
 		if i > 0 {
 			suffix = fmt.Sprintf("#%d", i)
 		}
-		for _, serializer := range f.serializers {
-			fmt.Fprintf(&code, "%s: () => %s, ", quote(slashed(serializer)), load(serializer))
+		for _, printer := range f.printers {
+			fmt.Fprintf(&code, "%s: () => %s, ", quote(slashed(printer)), load(printer))
 		}
 		for _, setup := range setups {
 			fmt.Fprintf(&code, "%s: () => %s, ", quote(slashed(setup)), load(setup+suffix))
