@@ -5,8 +5,6 @@ import (
 	_ "embed"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 )
@@ -59,10 +57,7 @@ func inScriptProjects(files int, measure func(context.Context, scriptSetting) (f
 			&s.vitestDir: {"vitest.config.mjs": vitestConfig, warmScript: vitestWarm},
 		} {
 			maps.Copy(own, common)
-			if *dir, err = l.workload(own); err != nil {
-				return figures{}, err
-			}
-			if err := os.Symlink(packages, filepath.Join(*dir, "node_modules")); err != nil {
+			if *dir, err = l.installed(own, packages); err != nil {
 				return figures{}, err
 			}
 		}
