@@ -5,19 +5,22 @@ import (
 	"strings"
 )
 
-// PatternImport is an import of whichever files match: a call of Vite's import.meta.glob, or an import of a template.
+// PatternImport is an import of whichever files match: a call of Vite's import.meta.glob, an import of a template,
+// or the URL of an asset.
 type PatternImport struct {
 	// Start and End are the offsets of the whole call of a glob, and of the word import before a template.
 	Start, End int
 	// Arguments are a glob's, as a JSON array. It is not valid unless they are literals.
 	Arguments string
-	// Template has a star for each substitution. It is empty for a glob.
+	// Template has a star for each substitution.
 	Template string
+	// Asset is the string of new URL("...", import.meta.url), whose offsets Start and End then are.
+	Asset string
 }
 
 // PatternImports returns those of a script, in order.
 func PatternImports(file, src string) []PatternImport {
-	if len(src) > MaxSize || !strings.Contains(src, "import.meta.glob") && !(strings.Contains(src, "import(") && strings.Contains(src, "${")) {
+	if len(src) > MaxSize || !strings.Contains(src, "import.meta") && !(strings.Contains(src, "import(") && strings.Contains(src, "${")) {
 		return nil
 	}
 	s := newScanner(file, src)
@@ -30,7 +33,9 @@ func PatternImports(file, src string) []PatternImport {
 			continue
 		}
 		c := &cursor{s.tokens, i + 1}
-		if c.is("(") && s.list[i+2].kind == template {
+		if name := i - 2; name > 3 && s.list[name].kind == quoted && s.text(name-2) == "URL" && s.text(name-3) == "new" && strings.HasPrefix(src[tok.start:], "import.meta.url") {
+			found = append(found, PatternImport{Start: int(s.list[name].start), End: int(s.list[name].end), Asset: unquote(s.text(name))})
+		} else if c.is("(") && s.list[i+2].kind == template {
 			if glob := s.templateGlob(i + 2); glob != "" && !strings.Contains(src[tok.end:s.list[i+2].start], "@vite-ignore") {
 				found = append(found, PatternImport{Start: int(tok.start), End: int(tok.end), Template: glob})
 			}

@@ -5,8 +5,12 @@ import (
 	"encoding/base64"
 	"fmt"
 	"mime"
+	"path/filepath"
 	"regexp"
 	"strings"
+
+	"footlight/discovery"
+	"footlight/discovery/project"
 )
 
 // assetPath matches the files whose import gives a URL.
@@ -39,6 +43,15 @@ var (
 	needsBase64 = regexp.MustCompile(`<text|<foreignObject|"[^"'=]*'[^"]*"|'[^'"=]*"[^']*'`)
 	betweenTags = regexp.MustCompile(`>\s+<`)
 )
+
+// movedAsset returns an import of an asset's URL, if that is not where a browser would look: beside the module's own.
+func (b *Build) movedAsset(written, dir string) string {
+	target := b.unalias(written)
+	if file := project.Abs(dir, filepath.FromSlash(target)); isFile(file) && (target != written || !discovery.Within(b.settings.Root, file)) {
+		return specifierOf(file) + "?url&no-inline"
+	}
+	return ""
+}
 
 // workerModule starts a worker by its file's URL, where the site bundles it.
 func workerModule(url, query string) string {

@@ -123,9 +123,6 @@ func (c *client) common() []string {
 	return slices.Collect(maps.Keys(c.inputs))
 }
 
-// stylesAreConfigured reports whether the config has options for CSS, which discovery names by Vite's own plug-in.
-func (c *client) stylesAreConfigured() bool { return slices.Contains(c.settings.Plugins, "vite:css") }
-
 func (c *client) describe() (hooks, error) {
 	described, err := c.ask("describe", question{})
 	if err != nil {

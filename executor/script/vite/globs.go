@@ -37,14 +37,20 @@ func (b *Build) expandPatterns(m *Module, dir string) []api.Message {
 	for i, found := range jstests.PatternImports(m.Path, m.Code) {
 		call := globCall{From: m.Path, Dir: dir, Patterns: []string{found.Template}, Template: found.Template != ""}
 		name := fmt.Sprintf("$g$%d", i)
-		replacement := name
-		if !call.Template {
+		replacement, specifier := name, ""
+		switch {
+		case found.Arguments != "":
 			if err := call.read(found); err != nil {
-				before := m.Code[:found.Start]
-				return (&failure{Message: "import.meta.glob: " + err.Error(), File: m.Path, Line: strings.Count(before, "\n") + 1}).messages()
+				line := strings.Count(m.Code[:found.Start], "\n") + 1
+				return (&failure{Message: "import.meta.glob: " + err.Error(), File: m.Path, Line: line}).messages()
 			}
-			replacement += "()"
-		} else if !b.isFilePattern(found.Template) || installedPath.MatchString(m.Path) {
+			replacement, specifier = name+"()", call.specifier()
+		case found.Asset != "":
+			specifier = b.movedAsset(found.Asset, dir)
+		case b.isFilePattern(found.Template) && !installedPath.MatchString(m.Path):
+			specifier = call.specifier()
+		}
+		if specifier == "" {
 			continue
 		}
 		code.WriteString(m.Code[done:found.Start] + replacement)
@@ -56,13 +62,15 @@ func (b *Build) expandPatterns(m *Module, dir string) []api.Message {
 			}
 		}
 		done = found.End
-		fmt.Fprintf(&imports, "\n;import %s from %s", name, toJSON(madeNamespace+":"+globKind+toJSON(call)))
+		fmt.Fprintf(&imports, "\n;import %s from %s", name, toJSON(specifier))
 	}
 	if done > 0 {
 		m.Code = code.String() + m.Code[done:] + imports.String()
 	}
 	return nil
 }
+
+func (c *globCall) specifier() string { return madeNamespace + ":" + globKind + toJSON(c) }
 
 // isFilePattern reports whether a template names files of one extension, from a known folder.
 func (b *Build) isFilePattern(template string) bool {
@@ -114,7 +122,7 @@ func (b *Build) globModule(name, encoded string) (string, error) {
 	files, err := b.match(name, &call)
 	var imports, members strings.Builder
 	for i, file := range files {
-		key, specifier, member := b.keyOf(&call, file), toJSON(fileURL+strings.TrimPrefix(filepath.ToSlash(file), "/")+query), ""
+		key, specifier, member := b.keyOf(&call, file), toJSON(specifierOf(file)+query), ""
 		if call.Template {
 			key += query
 		}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -57,7 +58,7 @@ func (b *Build) interpret(m *Module) ([]api.Message, error) {
 	switch {
 	case asks(m.Query, "raw"):
 		m.Code = exporting(m.Code)
-	case asks(m.Query, "worker") || asks(m.Query, "sharedworker"):
+	case m.isWorker():
 		m.Code = workerModule(b.site.Serve(m.Path), m.Query)
 	case extension == ".wasm" && asks(m.Query, "init"):
 		m.Code = fmt.Sprintf(wasmModule, toJSON(b.site.Serve(m.Path)))
@@ -69,7 +70,7 @@ func (b *Build) interpret(m *Module) ([]api.Message, error) {
 		m.Loader = b.esbuild.InitialOptions.Loader[extension]
 	case extension == ".json":
 		m.Loader = api.LoaderJSON
-	case b.esbuild.InitialOptions.Loader[extension] == api.LoaderFile:
+	case extension == ".wasm":
 		m.Code = exporting(b.site.Serve(m.Path))
 	default:
 		m.Loader = api.LoaderDefault
@@ -100,28 +101,34 @@ func (b *Build) compile(m *Module) []api.Message {
 	return nil
 }
 
-var (
-	// styleID matches the ids of stylesheets, as Vite tells them.
-	styleID      = regexp.MustCompile(`\.(css|less|sass|scss|styl|stylus|pcss|postcss|sss)($|\?)`)
-	outsideFiles = regexp.MustCompile(fileURL + `([^"'\\)?#]+)`)
-)
+var outsideFiles = regexp.MustCompile(fileURL + `([^"'\\)?#]+)`)
+
+func (m *Module) isWorker() bool { return asks(m.Query, "worker") || asks(m.Query, "sharedworker") }
+
+// needsVite reports whether only the user's Vite knows what a file means: Sass, a component, or an asset by the config's word.
+func (b *Build) needsVite(m *Module) bool {
+	switch extension := extensionOf(m.Path); {
+	case asks(m.Query, "raw") || asks(m.Query, "url") || m.isWorker():
+		return false
+	case extension == ".css":
+		return b.usesPostCSS || slices.Contains(b.settings.Plugins, "vite:css")
+	default:
+		return extension != "" && extension != ".json" && extension != ".wasm" && !scriptPath.MatchString(m.Path) && !assetPath.MatchString(m.Path)
+	}
+}
 
 // transform has the user's Vite load a module, if it needs that, and reports whether that made a difference.
 func (b *Build) transform(m *Module, virtual bool) (bool, []api.Message, error) {
 	name := m.Path + m.Query
 	id := strings.ReplaceAll(filepath.ToSlash(name), nullByte, "\x00")
-	isStyle := styleID.MatchString(id) && !asks(m.Query, "raw") && !asks(m.Query, "url")
-	needed := virtual || isStyle && (b.usesPostCSS || extensionOf(m.Path) != ".css" || b.plugins.stylesAreConfigured())
-	if !needed && len(b.settings.Plugins) > 0 && !asks(m.Query, "worker") && !asks(m.Query, "sharedworker") {
-		hooks, err := b.plugins.hooks()
-		if err != nil {
-			return false, nil, err
-		}
-		if !hooks.Load.take(id) {
+	needed := virtual || b.needsVite(m)
+	if !needed {
+		if len(b.settings.Plugins) == 0 || m.isWorker() {
 			return false, nil, nil
 		}
-	} else if !needed {
-		return false, nil, nil
+		if hooks, err := b.plugins.hooks(); err != nil || !hooks.Load.take(id) {
+			return false, nil, err
+		}
 	}
 	asked := question{ID: id, Needed: needed, source: m.Code}
 	if importer, ok := b.importers.Load(strings.ReplaceAll(name, nullByte, "\x00")); ok && m.Query != "" && filepath.IsAbs(importer.(string)) {
@@ -141,7 +148,7 @@ func (b *Build) transform(m *Module, virtual bool) (bool, []api.Message, error) 
 		return false, nil, nil
 	}
 	b.transformed.Store(m.Path, true)
-	if m.Code = *answer.Code; isStyle || !scriptPath.MatchString(m.Path) {
+	if m.Code = *answer.Code; !scriptPath.MatchString(m.Path) {
 		m.Code = outsideFiles.ReplaceAllStringFunc(m.Code, func(url string) string {
 			if file := absolute(url[len(fileURL):]); assetPath.MatchString(file) {
 				return b.site.Serve(file)

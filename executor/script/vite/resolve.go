@@ -144,6 +144,10 @@ func (b *Build) isBundledAhead(importer string) bool {
 // fileURL begins Vite's URL for a file outside the root.
 const fileURL = "/@fs/"
 
+func specifierOf(file string) string {
+	return fileURL + strings.TrimPrefix(filepath.ToSlash(file), "/")
+}
+
 func absolute(afterFileURL string) string {
 	if path := filepath.FromSlash(afterFileURL); filepath.IsAbs(path) {
 		return path

@@ -133,7 +133,7 @@ func (s *Servers) start(settings *project.Vite) (*server, error) {
 	started := &server{key: keyOf(settings), settings: toJSON(settings), started: time.Now(), read: stamp.New(), setup: make(chan struct{}, 1)}
 	started.Conn = rpc.Start(rpc.Command{Title: "vite", Path: node, Args: []string{script}, Dir: dir}, discard, &s.processes)
 	started.Notify("open", map[string]any{
-		"config": settings.Config, "root": settings.Root, "project": settings.Project, "mode": cmp.Or(settings.Mode, "test"),
+		"config": settings.Config, "member": settings.Member, "root": settings.Root, "project": settings.Project, "mode": cmp.Or(settings.Mode, "test"),
 	})
 	s.processes.Go(func() {
 		<-started.Lost()

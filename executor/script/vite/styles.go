@@ -18,14 +18,14 @@ const sheetNamespace = "sheet"
 // stylesheet makes the script that puts a stylesheet into the page when it is imported. Only what
 // a page imports then applies, and in the order of its imports, however the bundles share their code.
 func (b *Build) stylesheet(m *Module) []api.Message {
-	isModule := strings.HasSuffix(m.Path, ".module.css")
 	entry := "import " + toJSON(m.Path)
-	if isModule {
-		entry = fmt.Sprintf("export * from %s; export { default } from %[1]s", toJSON(m.Path))
+	if strings.HasSuffix(m.Path, ".module.css") {
+		// Unlike an ES module, this gives each class as a name without listing them.
+		entry = fmt.Sprintf("module.exports = require(%s)", toJSON(m.Path))
 	}
 	result := api.Build(api.BuildOptions{
 		Stdin: &api.StdinOptions{Contents: entry}, AbsWorkingDir: b.esbuild.InitialOptions.AbsWorkingDir, Outfile: "sheet.js",
-		Bundle: true, Format: api.FormatESModule, Charset: api.CharsetUTF8, LogLevel: api.LogLevelSilent,
+		Bundle: true, Format: api.FormatCommonJS, Charset: api.CharsetUTF8, LogLevel: api.LogLevelSilent,
 		Plugins: []api.Plugin{b.sheetPlugin(m)},
 	})
 	for _, message := range result.Errors {
@@ -42,7 +42,7 @@ func (b *Build) stylesheet(m *Module) []api.Message {
 	}
 	css := sheetComment.ReplaceAllString(outputs[".css"], "")
 	if m.Code = exporting(css); !asks(m.Query, "inline") {
-		m.Code = fmt.Sprintf("import { updateStyle as __updateStyle } from %q\n__updateStyle(%s, %s)\n%s", clientURL, toJSON(m.Path), toJSON(css), outputs[".js"])
+		m.Code = fmt.Sprintf("require(%q).updateStyle(%s, %s);\n%s", clientURL, toJSON(m.Path), toJSON(css), outputs[".js"])
 	}
 	return nil
 }

@@ -13,8 +13,10 @@ import { fileURLToPath } from "node:url";
 /** What was used for one answer. */
 export class Use {
   read = new Set<string>();
-  /** Files that a plug-in has declared, and so reads again when they change. */
   watched = new Set<string>();
+  /** Files that are known to be read afresh each time: the module's own, and those that a stylesheet declares. */
+  fresh = new Set<string>();
+  isStyle = false;
   /** Whether a plug-in of the user's has given anything. */
   touched = false;
 }
@@ -48,10 +50,10 @@ export function doubt(): void {
   if (currentUse()) repeatable = false;
 }
 
-/** A plug-in may remember whatever it has read without declaring it, so from then on each answer depends on that. */
+/** A plug-in may remember whatever it has read, so from then on each answer depends on that. */
 export function inputsOf(use: Use): object {
   for (const file of [...starting.read, ...starting.watched]) remember(file);
-  for (const file of use.read) if (!use.watched.has(file)) remember(file);
+  for (const file of use.read) if (!use.fresh.has(file)) remember(file);
   starting.read.clear();
   return { inputs: [...use.watched], common: [...common], variables: [...variables], repeatable };
 }

@@ -60,12 +60,13 @@ export class Modules {
     if (/\?(vue|svelte|astro)\b|[?&]type=/.test(id)) {
       for (const whole of new Set([importer, fileOf(id)])) {
         if (!path.isAbsolute(whole) || styleID.test(whole)) continue;
-        use?.watched.add(path.normalize(whole));
+        own(whole);
         const last = this.#transforms.get(whole);
-        await (last?.source === sourceOf(whole) ? last.result : this.#transform(whole));
+        await (last && last.source === sourceOf(whole) ? last.result : this.#transform(whole));
       }
     }
-    if (path.isAbsolute(id)) use?.watched.add(path.normalize(fileOf(id)));
+    if (path.isAbsolute(id)) own(fileOf(id));
+    if (use) use.isStyle = styleID.test(id);
     const result = await this.#transform(id);
     if (!needed && !use?.touched) return {};
     if (styleID.test(id)) return { code: result.code.replace(/^import\.meta\.hot\./gm, "import.meta.hot?.") };
@@ -118,10 +119,18 @@ function observe(plugin: Plugin, name: "resolveId" | "load" | "transform", isUse
 function watch(file: string) {
   // Which files a pattern will come to match cannot be stamped.
   if (file.includes("*")) return doubt();
-  const watched = currentUse()?.watched;
+  const use = currentUse();
+  use?.watched.add(path.resolve(file));
+  if (!use?.isStyle) return;
+  use.fresh.add(path.resolve(file));
   // Tailwind declares the files that it has scanned, and one may appear beside them.
-  watched?.add(path.resolve(file));
-  if (!styleID.test(file)) watched?.add(path.dirname(path.resolve(file)));
+  if (!styleID.test(file)) use.watched.add(path.dirname(path.resolve(file)));
+}
+
+function own(file: string) {
+  const use = currentUse();
+  use?.watched.add(path.normalize(file));
+  use?.fresh.add(path.normalize(file));
 }
 
 /** The host reads only regular expressions. Leaving out a glob makes a filter take more, never less. */

@@ -9,6 +9,7 @@ import { remember, rememberModules } from "./inputs.ts";
 
 export interface Settings {
   config: string;
+  member: string;
   root: string;
   project: string;
   mode: string;
@@ -88,26 +89,16 @@ async function projectConfig(vite: Vite, settings: Settings, major: number): Pro
     if (fs.realpathSync(path.resolve(dir, own.test?.root ?? own.root ?? ".")) !== fs.realpathSync(settings.root)) continue;
     candidates.push({ own, base: base === true ? settings.config : base ? path.resolve(dir, base) : undefined });
   }
-  const named = () => candidates.find(({ own }) => namesOf(own).some((name) => settings.project === name || settings.project.startsWith(`${name} (`)));
-  if (!named() && entries.some((listed) => typeof listed === "string")) {
-    for (const file of configsIn(settings.root)) {
-      if (!named()) candidates.push({ own: file === settings.config ? top : await load(file) });
-    }
-  }
-  const unnamed = candidates.filter(({ own }) => own.test?.name === undefined && !own.test?.projects);
-  const found = named() ?? unnamed.find(({ own }) => own.test?.browser?.enabled) ?? unnamed[0];
-  if (!found) throw new Error(`${settings.config} lists no project "${settings.project}" whose config can be found. Give the project a name in its own config.`);
-  return vite.mergeConfig(found.base === undefined ? {} : found.base === settings.config ? top : await load(found.base), found.own);
+  const isNamed = (own: Config) => namesOf(own).some((name) => settings.project === name || settings.project.startsWith(`${name} (`));
+  const member = settings.member || undefined;
+  const found =
+    candidates.find(({ own }) => isNamed(own)) ??
+    candidates.find(({ own, base }) => own.test?.name === undefined && base === member && own.test?.browser?.enabled);
+  const loadOnce = async (file?: string) => (file === undefined ? {} : file === settings.config ? top : load(file));
+  return found ? vite.mergeConfig(await loadOnce(found.base), found.own) : loadOnce(member);
 }
 
 function namesOf({ test }: Config): string[] {
   const own = typeof test?.name === "object" ? test.name.label : test?.name;
   return [own, ...(test?.browser?.instances ?? []).map((instance) => instance.name)].filter((name) => name !== undefined);
-}
-
-/** Vitest's come before Vite's, and the plain name before any other. */
-function configsIn(dir: string): string[] {
-  const rank = (name: string) => (name.startsWith("vitest") ? 0 : 100) + name.length;
-  const names = fs.readdirSync(dir).filter((name) => /^vite(st)?(\.[\w-]+)?\.config\.([\w-]+\.)?[cm]?[jt]s$/.test(name));
-  return names.sort((a, b) => rank(a) - rank(b)).map((name) => path.join(dir, name));
 }
