@@ -37,8 +37,9 @@ func (s *survey) overlay(p *plan, units []*unit) error {
 		}
 		mounts = append(mounts, mount)
 	}
+	stated := mounts
 	for _, mount := range page.Mounts {
-		if slices.ContainsFunc(mounts, func(m project.Mount) bool { return m.URL == mount.URL }) {
+		if slices.ContainsFunc(stated, func(m project.Mount) bool { return m.URL == mount.URL }) {
 			mount.URL = "/@project" + mount.URL
 		}
 		mounts = append(mounts, mount)

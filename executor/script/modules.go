@@ -35,6 +35,9 @@ func isScript(file string) bool {
 
 // module returns a file for a page that imports it by URL: compiled if it has to be, and with its imports resolved.
 func (s *site) module(ctx context.Context, file string) (*asset, error) {
+	if s.page.Vite != nil && len(s.page.Vite.Plugins) > 0 {
+		return s.worker(ctx, file) // only a bundle goes through the plug-ins
+	}
 	return s.cached("module:"+file, func(inputs *stamp.Set) (*asset, error) {
 		inputs.Add(file, filepath.Dir(file))
 		options := s.buildOptions()

@@ -17,9 +17,6 @@ import (
 var assetPath = regexp.MustCompile(`(?i)\.(apng|avif|bmp|cur|gif|ico|jfif|jpe?g|jxl|pjp|pjpeg|png|svg|webp|` +
 	`aac|flac|m4a|mov|mp3|mp4|ogg|opus|vtt|wav|webm|eot|otf|ttf|woff2?|pdf|txt|webmanifest)$`)
 
-// inlineLimit is the size below which Vite writes a drawing into its URL.
-const inlineLimit = 4096
-
 const wasmModule = `export default async (imports = {}) =>
 	(await WebAssembly.instantiate(await (await fetch(%s)).arrayBuffer(), imports)).instance`
 
@@ -27,7 +24,7 @@ func (b *Build) assetURL(file, query, content string) string {
 	isDrawing := extensionOf(file) == ".svg"
 	isPublic := b.settings.PublicDir != "" && strings.HasPrefix(file, b.settings.PublicDir)
 	switch {
-	case !asks(query, "inline") && (!isDrawing || isPublic || len(content) >= inlineLimit || asks(query, "no-inline")):
+	case !asks(query, "inline") && (!isDrawing || isPublic || len(content) >= b.settings.InlineLimit || asks(query, "no-inline")):
 		return b.site.Serve(file)
 	case isDrawing && !needsBase64.MatchString(content):
 		text := betweenTags.ReplaceAllString(strings.TrimSpace(content), "><")

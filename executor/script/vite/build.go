@@ -35,12 +35,11 @@ const Env = "globalThis.__footlightEnv"
 type Module struct {
 	// Path is its file, or a plug-in's id for it. Query is empty or begins with a question mark.
 	Path, Query string
-	// Code may hold an inline source map.
 	Code   string
 	Loader api.Loader
 }
 
-// Step rewrites a module, after the plug-ins have. It moves no line or column, or else leaves a source map that says so.
+// Step rewrites a module, after the plug-ins have. It moves no line or column, since they may have left a source map.
 type Step func(*Module)
 
 // Site is where a project's pages find files.

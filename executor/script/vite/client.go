@@ -91,6 +91,7 @@ type client struct {
 	ctx      context.Context
 	servers  *Servers
 	settings *project.Vite
+	began    time.Time
 	hooks    func() (hooks, error)
 	// folder has the stored answers.
 	folder       func() (string, error)
@@ -105,7 +106,7 @@ type client struct {
 }
 
 func newClient(ctx context.Context, servers *Servers, settings *project.Vite) *client {
-	c := &client{ctx: ctx, servers: servers, settings: settings, inputs: map[string]bool{}}
+	c := &client{ctx: ctx, servers: servers, settings: settings, began: time.Now(), inputs: map[string]bool{}}
 	c.folder = sync.OnceValues(func() (string, error) { return cacheFolder(settings) })
 	c.hooks = sync.OnceValues(c.describe)
 	return c
@@ -170,7 +171,7 @@ func (c *client) askProcess(method string, q question, file string) (*answer, er
 	if err != nil {
 		return nil, err
 	}
-	a, began := new(answer), time.Now()
+	a := new(answer)
 	if err := server.call(c.ctx, discard, method, q, a); err != nil {
 		return nil, err
 	}
@@ -182,11 +183,11 @@ func (c *client) askProcess(method string, q question, file string) (*answer, er
 		c.unrepeatable.Store(true)
 	} else if a.Failure == nil {
 		a.Digest = c.digest(q, a)
-		// What was written while Vite ran may not be what it read.
-		used := stamp.New()
-		used.AddRead(began, a.Inputs...)
-		used.AddRead(server.started, a.Common...)
-		if used.Fresh() && c.isUnchanged(q) {
+		// What was written since the build or the process began may not be what either has read.
+		inBuild, inProcess := stamp.New(), stamp.New()
+		inBuild.AddRead(c.began, slices.Concat(a.Inputs, a.Common)...)
+		inProcess.AddRead(server.started, a.Common...)
+		if inBuild.Fresh() && inProcess.Fresh() && c.isUnchanged(q) {
 			_ = os.WriteFile(file, []byte(toJSON(a)), 0o600) // an entry that is missing or torn only costs a call
 		}
 	}

@@ -39,17 +39,28 @@ func (b *Build) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	}
 	// The patterns of a stylesheet or a text are no code.
 	if transformed || m.Code == source {
-		if failures := b.expandPatterns(m, dir); failures != nil {
+		if failures := b.rewrite(m, dir); failures != nil {
 			return api.OnLoadResult{Errors: failures}, nil
-		}
-		for _, step := range b.steps {
-			step(m)
 		}
 	}
 	if args.PluginData == (redirected{}) && m.Loader != api.LoaderJS && (m.Loader != api.LoaderJSX || !installedPath.MatchString(m.Path)) {
 		failures = b.compile(m)
 	}
 	return api.OnLoadResult{Contents: &m.Code, Loader: m.Loader, ResolveDir: dir, Errors: failures}, nil
+}
+
+// rewrite keeps a source map's comment at the end, which is the only place where it counts.
+func (b *Build) rewrite(m *Module, dir string) []api.Message {
+	comment := ""
+	if at := strings.LastIndex(m.Code, "\n//# sourceMappingURL="); at >= 0 && !strings.Contains(strings.TrimSpace(m.Code[at:]), "\n") {
+		m.Code, comment = m.Code[:at], m.Code[at:]
+	}
+	failures := b.expandPatterns(m, dir)
+	for _, step := range b.steps {
+		step(m)
+	}
+	m.Code += comment
+	return failures
 }
 
 // interpret makes a script of a file by Vite's own rules.
