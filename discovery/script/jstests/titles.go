@@ -154,7 +154,8 @@ func (t *title) attribute(path string, item func(int) value) string {
 func (t *title) inspect(v value, shortened bool) string {
 	// Vitest 4 keeps room for the mark of what it leaves out of a list.
 	const reserve = 6
-	shown, room := "", 0
+	var shown string
+	room := 0
 	switch v.(type) {
 	case list, *object:
 		content := t.joined(v, ", ", func(key string, item value) string {

@@ -35,11 +35,16 @@ export function installSnapshots(runtime: Runtime, registry: Registry): void {
       const test = registry.taskOf(testId);
       page.channel.send(kind, { op, testFile, node: test && registry.nodeOf(test).number, ...details });
     };
-    reportDifferences(state, tell, stored?.problem);
+    reportDifferences(state, tell, stored?.problem ?? misplaced(config.snapshotsMovedBy as string | undefined));
     reportCalls(state, tell);
     state.save = () => NativePromise.resolve({ saved: false, deleted: false });
-    if (stored) reportLeftovers(state, tell);
+    if (stored && !config.snapshotsMovedBy) reportLeftovers(state, tell);
   });
+}
+
+/** A snapshot that is looked for in the wrong place would be taken for a new one, and pass. */
+function misplaced(setting: string | undefined): string | undefined {
+  return setting && `Footlight does not follow ${setting}, so it cannot find this snapshot. Remove the setting, or use an inline or a file snapshot.`;
 }
 
 type Tell = (op: string, testId?: string, details?: object) => void;

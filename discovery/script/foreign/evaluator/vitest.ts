@@ -29,6 +29,8 @@ interface Resolved {
   owner: unknown;
   test: Data;
   serialized: Data;
+  /** The settings that all projects share. */
+  shared: Data;
   /** The config with which Vite serves the browser. */
   vite: ViteConfig;
 }
@@ -76,7 +78,7 @@ async function resolve4(api: VitestAPI, vite: ViteAPI, options: Data): Promise<R
     }, "serve");
     served.set(owner, config);
     dependOnSources(config);
-    projects.push({ owner: owner.config, test: project.config, serialized: project.serializedConfig, vite: config });
+    projects.push({ owner: owner.config, test: project.config, shared: fields(fields(instance).config), serialized: project.serializedConfig, vite: config });
   }
   return projects;
 }
@@ -95,10 +97,10 @@ async function resolve5(api: VitestAPI, options: Data, scratch: string): Promise
     const { serializedConfig } = Object.create(blank.projects[0] ?? null, own) as TestProject;
     if (!fields(config.browser).enabled) {
       serializedConfig.env = { ...assigned(), ...fields(serializedConfig.env) };
-      return { owner: config, test: config, serialized: serializedConfig, vite: servedInstead(viteConfig, config) };
+      return { owner: config, test: config, shared: globalConfig, serialized: serializedConfig, vite: servedInstead(viteConfig, config) };
     }
     const owner = entries.find((entry) => entry.hidden && entry.viteConfig === viteConfig)?.projectConfig ?? config;
-    return { owner, test: config, serialized: serializedConfig, vite: viteConfig };
+    return { owner, test: config, shared: globalConfig, serialized: serializedConfig, vite: viteConfig };
   });
 }
 
@@ -130,7 +132,7 @@ function testSettings(test: Data): Data {
       context: { ...fields(provider.contextOptions), ...flags(provider.contextOptions, "httpCredentials", "proxy", "storageState", "extraHTTPHeaders") },
     },
     unfollowed: {
-      ...flags(test, "bail", "testNamePattern", "runner", "onUnhandledError", "resolveSnapshotPath", "snapshotEnvironment", "detectAsyncLeaks"),
+      ...flags(test, "bail", "testNamePattern", "runner", "onUnhandledError", "snapshotEnvironment", "detectAsyncLeaks"),
       typecheck: fields(test.typecheck).enabled,
       "sequence.groupOrder": Boolean(sequence.groupOrder),
       "browser.testerScripts": browser.testerScripts,
@@ -146,7 +148,7 @@ function flags(settings: unknown, ...names: string[]): Data {
   return Object.fromEntries(names.map((name) => [name, Boolean(fields(settings)[name])]));
 }
 
-function pageOptions({ test, serialized, vite }: Resolved, started: number): Data {
+function pageOptions({ test, shared, serialized, vite }: Resolved, started: number): Data {
   const sequence = fields(serialized.sequence);
   return {
     ...serialized,
@@ -155,6 +157,7 @@ function pageOptions({ test, serialized, vite }: Resolved, started: number): Dat
     // A seed that Vitest took from the clock is for one run only.
     sequence: { ...sequence, seed: Number(sequence.seed) >= started ? undefined : sequence.seed },
     attachmentsDir: test.attachmentsDir,
+    snapshotsMovedBy: fields(shared.snapshotOptions).resolveSnapshotPath ? "resolveSnapshotPath" : test.snapshotEnvironment && "snapshotEnvironment",
     browser: { ...fields(serialized.browser), ...providerSettings(fields(test.browser)) },
   };
 }
