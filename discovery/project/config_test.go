@@ -56,7 +56,7 @@ func TestConfigFaults(t *testing.T) {
 		`{"outputs": ["a/[b"]}`:                         `line 1: "outputs" must be a list of files, folders or globs`,
 		`{"bundle": {"aliases": {}}}`:                   `line 1: unknown key "aliases": did you mean "alias"?`,
 		`{"bundle": "no"}`:                              `line 1: "bundle" must be true, false or an object`,
-		`{"framework": "jest"}`:                         `line 1: "framework" must be one of mocha, jasmine, qunit, not "jest"`,
+		`{"framework": "jest"}`:                         `line 1: "framework" must be one of mocha, jasmine, qunit, vitest, not "jest"`,
 		`{"frameworkOptions": []}`:                      `line 1: "frameworkOptions" must be an object`,
 		`{"serve": {"assets": "public"}}`:               `line 1: "serve" must be given with URL paths`,
 		`{"proxies": {"/api": "localhost:80"}}`:         `line 1: "/api" must be a URL path, or an http or https address`,

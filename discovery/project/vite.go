@@ -17,6 +17,8 @@ type Vite struct {
 	Env map[string]json.RawMessage
 	// PublicDir is served at the root of the site, or is empty.
 	PublicDir string
+	// InlineLimit is the size below which a drawing is written into its URL.
+	InlineLimit int
 	// Aliases are tried in order, and the first that matches is used.
 	Aliases []Alias
 	// Dedupe are the packages that are always resolved from Root.

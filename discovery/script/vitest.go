@@ -1,9 +1,9 @@
 package script
 
 import (
-	"bytes"
 	"context"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,12 +28,19 @@ func (s *survey) isForViteAlone(path string) bool {
 	overruled := slices.ContainsFunc(s.filesIn(dir, foreign.IsConfig), func(other string) bool {
 		return strings.HasPrefix(strings.ToLower(filepath.Base(other)), "vitest.")
 	})
-	return overruled || !s.mentions(path, "vitest") && !s.dependsOn(dir, "vitest")
+	return overruled || !s.mentions(path, vitestWord) && !s.dependsOn(dir, "vitest")
 }
 
-func (s *survey) mentions(path, word string) bool {
+// What a config's text shows before it has run.
+var (
+	vitestWord   = regexp.MustCompile(`vitest|\btest["']?\s*:\s*\{`)
+	projectsWord = regexp.MustCompile(`\bprojects\b`)
+	browserMode  = regexp.MustCompile(`@vitest/browser|\bbrowser["']?\s*:\s*\{`)
+)
+
+func (s *survey) mentions(path string, sign *regexp.Regexp) bool {
 	text, _ := s.read(path)
-	return bytes.Contains(text, []byte(word))
+	return sign.Match(text)
 }
 
 // dependsOn reports whether a package at or above a folder declares one whose name begins so.
@@ -50,7 +57,7 @@ func (s *survey) dependsOn(dir, prefix string) bool {
 func (s *survey) mayUseBrowser(config string) bool {
 	dir := filepath.Dir(config)
 	_, installed := framework.Package("@vitest/browser", dir)
-	return installed || s.dependsOn(dir, "@vitest/browser") || s.mentions(config, "browser")
+	return installed || s.dependsOn(dir, "@vitest/browser") || s.mentions(config, browserMode)
 }
 
 // asksForVitest reports whether the user wants a home's Vitest tests run, though they may be for Node.
@@ -88,7 +95,7 @@ func (s *survey) vitestConfigs(home string) []string {
 // addVitestConfig reports whether the config accounts for its home's tests, or may yet.
 func (s *survey) addVitestConfig(ctx context.Context, p plan, path string) bool {
 	for _, above := range slices.Backward(s.vitestConfigs(p.dir)) {
-		if above == path || !s.mentions(above, "projects") {
+		if above == path || !s.mentions(above, projectsWord) {
 			continue
 		}
 		if home := s.home(filepath.Dir(above)); home != p.dir {

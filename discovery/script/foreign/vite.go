@@ -14,6 +14,7 @@ import (
 // viteSettings are what evaluator/vite.ts writes.
 type viteSettings struct {
 	Root, Mode, PublicDir                      string
+	InlineLimit                                int
 	IsProduction, PreserveSymlinks             bool
 	Conditions, MainFields, Extensions, Dedupe []string
 	EnvPrefixes, PlainPresets, Configured      []string
@@ -36,6 +37,7 @@ func (v viteSettings) apply(r *reading, page *project.Page, env map[string]any) 
 	if vite.PublicDir != "" {
 		page.Mounts = slices.Insert(page.Mounts, 0, project.Mount{URL: "/", Path: vite.PublicDir})
 	}
+	vite.InlineLimit = v.InlineLimit
 	put(&vite.Env, "SSR", json.RawMessage("false"))
 	for name, value := range env {
 		vite.Env[name] = json.RawMessage(toJSON(value))

@@ -109,8 +109,12 @@ func (p vitestProject) suite(r *reading) Suite {
 	}
 	r.ignore(test.Unfollowed)
 	page.Device = device(r, test.Browser.Context)
+	flags := browserFlags(test.Browser.Args)
+	if page.Device.Touch {
+		flags = append(flags, "--touch-events=enabled") // any flag gives it a browser of its own
+	}
 	return Suite{
-		Page: page, Tests: test.files(r, root), BrowserFlags: browserFlags(test.Browser.Args), Serial: test.Serial,
+		Page: page, Tests: test.files(r, root), BrowserFlags: flags, Serial: test.Serial,
 		OnlyTests: true, Alias: p.Label, ForNode: !test.Browser.Enabled, Member: r.spell(p.ConfigFile),
 	}
 }

@@ -22,7 +22,7 @@ func DefaultVitest(dir string) (Suite, error) {
 		Test: testSettings{Isolate: true}, Options: defaultOptions(dir, found.Major),
 		Vite: viteSettings{
 			Root: dir, Mode: "test", PublicDir: filepath.Join(dir, "public"), EnvPrefixes: []string{"VITE_"},
-			Conditions: []string{"module", "browser", "development"},
+			Conditions: []string{"module", "browser", "development"}, InlineLimit: 4096,
 		},
 	}
 	p.Test.Browser.Viewport = project.Viewport{Width: defaultWidth, Height: defaultHeight}

@@ -88,12 +88,14 @@ const hooks = ["resolveId", "load", "transform", "applyToEnvironment", "configur
 /** `builtIn` names the plug-ins that Vite has with no config. */
 export function viteSettings(config: ViteConfig, builtIn: Set<string>): Data {
   const sources = config.configFileDependencies.map((file) => fs.readFileSync(file, "utf8"));
+  const inlineLimit = fields(config.build).assetsInlineLimit;
   const { alias, ...resolve } = { ...fields(config.resolve), ...config.environments.client.resolve } as Data;
   return {
     ...pick(config, "root", "mode", "define", "publicDir", "isProduction"),
     ...pick(resolve, "conditions", "mainFields", "extensions", "dedupe", "preserveSymlinks"),
     ...pick(config.server, "proxy", "headers"),
     envPrefixes: envPrefixes(config),
+    inlineLimit: typeof inlineLimit === "function" ? 0 : Number(inlineLimit),
     alias: list(alias).map((entry) => pick(entry, "find", "replacement", "customResolver")),
     esbuild: pick(config.esbuild, "jsx", "jsxFactory", "jsxFragment", "jsxImportSource"),
     oxc: config.oxc && { jsx: fields(config.oxc).jsx },
@@ -105,6 +107,7 @@ export function viteSettings(config: ViteConfig, builtIn: Set<string>): Data {
     plainPresets: presets.filter((preset) => hasNoOptions(preset, sources)),
     unfollowed: {
       jsxInject: fields(config.esbuild).jsxInject ?? fields(config.oxc).jsxInject,
+      "build.assetsInlineLimit as a function": typeof inlineLimit === "function",
       "esbuild.tsconfigRaw": fields(config.esbuild).tsconfigRaw,
       "oxc.decorator": fields(config.oxc).decorator,
     },
