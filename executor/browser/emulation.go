@@ -65,13 +65,15 @@ func (t *Tab) setDevice(ctx context.Context, device project.Device) error {
 	was := t.emulated.device
 	t.emulated.device = device
 	err := errors.Join(
-		t.page.post(ctx, emulation.CommandSetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: device.Touch}),
 		t.page.post(ctx, emulation.CommandSetScrollbarsHidden, emulation.SetScrollbarsHiddenParams{Hidden: device.NoScrollbars}),
 		t.page.post(ctx, emulation.CommandSetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{
 			{Name: "prefers-color-scheme", Value: device.ColorScheme}, {Name: "prefers-reduced-motion", Value: device.ReducedMotion},
 			{Name: "prefers-contrast", Value: device.Contrast}, {Name: "forced-colors", Value: device.ForcedColors},
 		}}),
 	)
+	if err == nil && device.Touch != was.Touch {
+		_, err = call(ctx, t.page, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: device.Touch})
+	}
 	if err == nil && device.Timezone != was.Timezone {
 		if _, err = call(ctx, t.page, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: device.Timezone}); err != nil {
 			return fmt.Errorf("setting the time zone %q: %w", device.Timezone, err)

@@ -25,6 +25,8 @@ func (o Options) flags(profile string, asRoot bool) []string {
 	if !o.Headed {
 		// With no screen, drawing through an emulated GPU only costs time. WebGL stays.
 		flags = append(flags, "--headless", "--disable-gpu-compositing")
+		// Tests have a mouse even if the machine has none, so styles under (hover: hover) and (pointer: fine) apply.
+		flags = append(flags, "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
 	}
 	if o.DevTools {
 		flags = append(flags, "--auto-open-devtools-for-tabs")

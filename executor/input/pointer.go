@@ -22,6 +22,8 @@ type ClickOptions struct {
 	Modifiers []string
 	// Force clicks at the element's place even if it is disabled or covered, on whatever is there.
 	Force bool
+	// Disabled lets the element be disabled.
+	Disabled bool
 	// Hold is how long the button stays down.
 	Hold time.Duration
 }
@@ -74,7 +76,7 @@ func (u *User) Wheel(ctx context.Context, element browser.Element, deltaX, delta
 // Click clicks the element. A click that the page's moving would bring to another element is kept from the
 // page, and tried again.
 func (u *User) Click(ctx context.Context, element browser.Element, options ClickOptions) error {
-	n := needs{Position: options.Position, Force: options.Force, Enabled: true, pointer: true}
+	n := needs{Position: options.Position, Force: options.Force, Enabled: !options.Disabled, pointer: true}
 	button, count := max(options.Button, browser.Left), max(options.Count, 1)
 	return u.tab.Act(ctx, element.Frame, func() error {
 		return u.holding(ctx, options.Modifiers, func() error {

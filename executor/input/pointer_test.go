@@ -102,6 +102,17 @@ func TestClicks(t *testing.T) {
 		r.must(r.tab.Emulate(r.ctx, project.Viewport{}, project.Device{}))
 		r.must(r.tab.Reload(r.ctx))
 		r.expect(0, "innerWidth === 333", "false")
+
+		const traits = `[devicePixelRatio, "ontouchstart" in window, navigator.language, Intl.DateTimeFormat().resolvedOptions().timeZone,
+			(1.5).toLocaleString(), matchMedia("(prefers-color-scheme: dark)").matches]`
+		r.expect(0, `matchMedia("(hover: hover) and (pointer: fine)").matches`, "true")
+		own := r.read(0, traits)
+		r.must(r.tab.Emulate(r.ctx, project.Viewport{}, project.Device{Touch: true, Scale: 3, Locale: "de-DE", Timezone: "Asia/Tokyo", ColorScheme: "dark"}))
+		r.must(r.tab.Reload(r.ctx))
+		r.expect(0, traits, "3,true,de-DE,Asia/Tokyo,1,5,true")
+		r.must(r.tab.Emulate(r.ctx, project.Viewport{}, project.Device{}))
+		r.must(r.tab.Reload(r.ctx))
+		r.expect(0, traits, own)
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -67,7 +68,8 @@ func (a action) do(ctx context.Context, attempt *executor.Attempt) error {
 	}
 	switch a.Verb {
 	case "click":
-		a.Hold = milliseconds(a.Delay)
+		// The page has waited for the element to be enabled, by Playwright's rule.
+		a.Hold, a.Disabled = milliseconds(a.Delay), true
 		return user.Click(ctx, element, a.ClickOptions)
 	case "hover":
 		return user.Hover(ctx, element, input.HoverOptions{Position: a.Position, Modifiers: a.Modifiers, Force: a.Force})
@@ -87,17 +89,20 @@ func (a action) do(ctx context.Context, attempt *executor.Attempt) error {
 			if paths[i], err = file.allowed(attempt, host.Read); err != nil {
 				return err
 			}
+			if _, err := os.Stat(paths[i]); err != nil {
+				return fmt.Errorf("choosing a file to upload: %w", err)
+			}
 		}
-		return user.Upload(ctx, element, paths...)
+		return tab.Act(ctx, element.Frame, func() error { return element.SetFiles(ctx, paths) })
 	}
 	return fmt.Errorf("the page asked for the unknown action %q", a.Verb)
 }
 
-// typable turns the press of a key that the keyboard lacks into its text, as Vitest does.
+// typable turns the press of a key that the keyboard lacks, or of a tab character, into its text, as Vitest does.
 func typable(steps []input.Step) (possible []input.Step) {
 	for _, step := range steps {
 		switch {
-		case step.Key == "" || input.IsKey(step.Key):
+		case step.Key == "" || step.Key != "\t" && input.IsKey(step.Key):
 			possible = append(possible, step)
 		case !step.Up:
 			possible = append(possible, input.Step{Text: step.Key})

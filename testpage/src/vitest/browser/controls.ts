@@ -81,14 +81,12 @@ export function controlCommands(finder: Finder) {
     async upload(target: Target, uploads: Upload[], options?: Timed) {
       const wait = new Wait(finder, "setInputFiles", options);
       const made = uploads.filter((upload) => typeof upload !== "string");
-      if (made.length === 0) {
-        return wait.act(async () => ({ verb: "upload", element: await handlesOf(await wait.element(target)), files: uploads.map((path) => [path]) }));
-      }
-      if (made.length < uploads.length) wait.refuse("File paths cannot be mixed with File objects");
-      // The browser's chooser takes only files that are on disk.
+      if (made.length > 0 && made.length < uploads.length) wait.refuse("File paths cannot be mixed with File objects");
       const input = controlOf(await wait.element(target));
       if (!is(input, "input")) return wait.refuse("Node is not an HTMLInputElement");
-      if (made.length > 1 && !input.multiple) wait.refuse("Non-multiple file input can only accept single file");
+      if (uploads.length > 1 && !input.multiple) wait.refuse("Non-multiple file input can only accept single file");
+      if (made.length < uploads.length) return wait.act(async () => ({ verb: "upload", element: await handlesOf(input), files: uploads.map((path) => [path]) }));
+      // The browser's chooser takes only files that are on disk.
       const transfer = new DataTransfer();
       for (const { name, mimeType, base64 } of made) transfer.items.add(new File([bytesOf(base64)], name, { type: mimeType }));
       input.files = transfer.files;

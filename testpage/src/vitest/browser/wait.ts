@@ -1,6 +1,7 @@
 // How an action finds its element and waits for it, with the limits and the words of Vitest's Playwright provider.
 import { handleOf } from "../../handles";
 import { aim } from "../../input/aim";
+import { controlOf } from "../../input/tree";
 import { NativePromise, now, setTimer } from "../../script/natives";
 import { ask } from "./host";
 
@@ -49,8 +50,14 @@ export async function handlesOf(element: Element): Promise<number[]> {
   return [...(await handlesOf(view.frameElement)), registry?.handleOf(element) ?? 0];
 }
 
+/** Playwright heeds aria-disabled only on what can be worked. */
+function canBeDisabled(element: Element): boolean {
+  const roles = /^(button|link|checkbox|radio|switch|tab|option|row|group|slider|spinbutton|toolbar|(combo|list|search|text)box|(menu|tree|grid|radio|tablist).*)$/;
+  return element.closest("button, select, [role=button]") !== null || controlOf(element).matches("a[href], fieldset, input, textarea") || roles.test(element.role ?? "");
+}
+
 function obstacleOf(element: Element, needs: Needs): string | undefined {
-  const { obstacle } = aim(element, needs);
+  const { obstacle } = aim(element, { ...needs, enabled: needs.enabled === true && canBeDisabled(element) });
   return obstacle?.kind === "hidden" || obstacle?.kind === "state" ? `the element ${obstacle.text}` : undefined;
 }
 
