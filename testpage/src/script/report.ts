@@ -13,6 +13,8 @@ export interface Deadline {
   at: number;
 }
 
+type Told = Deadline & { open?: Progress };
+
 interface Progress {
   node: PlanNode;
   started: number;
@@ -32,7 +34,8 @@ export class Report {
   readonly #reported = new Set<PlanNode>();
   readonly #aside = new Map<PlanNode, Progress>();
   #open?: Progress;
-  #told?: Deadline & { open?: Progress; over?: boolean };
+  #told?: Told & { over?: boolean };
+  #sent?: Told;
   #anyFailed = false;
   #finished = false;
   /** Called when a test or hook has used up its framework's limit, before anything later is reported. */
@@ -88,8 +91,11 @@ export class Report {
     if (told.over) this.onTimeout();
   }
 
-  /** Opens a node unless it is open, and restarts the host's watchdog with the framework's own limit. */
-  enter(node: PlanNode, limit: number): void {
+  /**
+   * Opens a node unless it is open, and restarts the host's watchdog with the framework's own limit.
+   * A longer cover is told to the host in its place, so that one message serves a test and its hooks.
+   */
+  enter(node: PlanNode, limit: number, cover = limit): void {
     this.checkClock();
     if (node !== this.current) {
       this.leave();
@@ -98,9 +104,12 @@ export class Report {
     }
     // Messages are most of what a quick test costs, and the host's grace covers this much of a stale clock.
     const at = now();
-    if (this.#told?.open === this.#open && this.#told?.limit === limit && at - this.#told.at < restartSlack) return;
-    this.#told = { open: this.#open, limit, at };
-    this.#channel.send("start", { node: node.number, limit: limit > 0 && limit < 2 ** 31 ? limit : 0 });
+    const open = this.#open;
+    const holds = (known: Told | undefined, wanted: number) => known?.open === open && known?.limit === wanted && at - known.at < restartSlack;
+    if (!holds(this.#told, limit)) this.#told = { open, limit, at };
+    if (holds(this.#sent, cover)) return;
+    this.#sent = { open, limit: cover, at };
+    this.#channel.send("start", { node: node.number, limit: cover > 0 && cover < 2 ** 31 ? cover : 0 });
   }
 
   /** Lets the open test run on while another is entered. It is open again when it is entered again. */

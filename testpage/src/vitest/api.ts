@@ -65,6 +65,8 @@ export interface Config {
   name?: string;
   root: string;
   env: Record<string, unknown>;
+  testTimeout: number;
+  hookTimeout: number;
   sequence: { shuffle?: boolean; seed?: number };
   browser: Record<string, unknown>;
   snapshotOptions: Record<string, unknown>;

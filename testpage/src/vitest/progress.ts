@@ -1,5 +1,5 @@
 import type { Failure } from "../script/failure";
-import { clearTimer, longestTimeout, setTimer } from "../script/natives";
+import { Alarm } from "./alarm";
 import type { Suite, Task, Test } from "./api";
 import type { Clock } from "./clock";
 import { failuresOf } from "./failure";
@@ -17,8 +17,12 @@ export class Progress {
   readonly #tests = new Map<Test, number>();
   readonly #suites = new Set<Suite>();
   readonly #tries = new WeakMap<Test, number>();
+  /** A page that still answers at a limit is in code that Vitest does not time, such as a fixture's teardown. */
+  readonly #overtime = new Alarm(() => {
+    const { report } = this.#runtime.page;
+    if (report.current) report.enter(report.current, 0);
+  });
   #test?: Test;
-  #overtime?: number;
   /** Errors wait while a file loads: the host would take them for the reason that it did not. */
   #held?: Failure[] = [];
 
@@ -39,7 +43,7 @@ export class Progress {
   takeTimer(): (() => void) | undefined {
     // The latest timer may be another test's.
     if (this.#tests.size > 1) return undefined;
-    clearTimer(this.#overtime);
+    this.#overtime.set(0);
     return this.#clock.stop();
   }
 
@@ -67,7 +71,6 @@ export class Progress {
     const { filepath, name } = suite.file;
     const shortened = (failure: Failure) => ({ ...failure, message: failure.message.replace(filepath, () => name) });
     if (suite.result?.errors?.length) report.fail(node, "errored", ...failuresOf(suite.result.errors).map(shortened));
-    if (this.#tests.size === 0) clearTimer(this.#overtime);
   }
 
   /** Makes a test the one that output and failures belong to. */
@@ -89,7 +92,6 @@ export class Progress {
     if (state === "pass" || state === "skip") report.conclude(node, state === "pass" ? "passed" : "skipped");
     else report.fail(node, Object.values(hooks).includes("run") ? "errored" : "failed", ...failuresOf(errors));
     report.leave();
-    clearTimer(this.#overtime);
     this.#tests.delete(test);
     this.#test = undefined;
     const other = [...this.#tests.keys()].at(-1);
@@ -97,7 +99,8 @@ export class Progress {
   }
 
   #enter(task: Task, wanted: number): void {
-    const { report } = this.#runtime.page;
+    const { config, page } = this.#runtime;
+    const { report } = page;
     const node = this.registry.nodeOf(task);
     let limit = wanted;
     if (task.type === "test") {
@@ -107,9 +110,8 @@ export class Progress {
       this.#tests.set(task, limit);
       this.#test = task;
     }
-    report.enter(node, limit);
-    // A page that still answers at the limit is in code that Vitest does not time, such as a fixture's teardown.
-    clearTimer(this.#overtime);
-    if (limit > 0 && limit < longestTimeout) this.#overtime = setTimer(() => report.current === node && report.enter(node, 0), limit);
+    const usual = Math.max(config.testTimeout, config.hookTimeout);
+    report.enter(node, limit, limit < usual && usual <= 2 * limit ? usual : limit);
+    this.#overtime.set(limit);
   }
 }
