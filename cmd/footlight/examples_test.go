@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -29,9 +30,22 @@ func TestExamples(t *testing.T) {
 			t.Parallel()
 			run := exec.CommandContext(t.Context(), "footlight", "run", "--offline", "--json")
 			run.Dir = filepath.Join(examples, example.Name())
+			if example.Name() == "vitest" {
+				run.Dir = withPackages(t, run.Dir, "testdata/vitest5/node_modules")
+			}
 			if output, err := run.CombinedOutput(); err != nil || !allPassed.Match(output) {
 				t.Errorf("not every test passed (%v):\n%s", err, output)
 			}
 		})
 	}
+}
+
+// withPackages returns a copy of an example whose packages are not among the checkout's own.
+func withPackages(t *testing.T, example, packages string) string {
+	dir := t.TempDir()
+	installed, err := filepath.Abs(packages)
+	if err := errors.Join(err, os.CopyFS(dir, os.DirFS(example)), os.Symlink(installed, filepath.Join(dir, "node_modules"))); err != nil {
+		t.Fatal(err)
+	}
+	return dir
 }
