@@ -108,14 +108,14 @@ export class Linker {
     if (mock && !mock.namespace && !this.#linked.has(target.id)) {
       throw new Error(`${importer} was loaded in a way that cannot wait for the mock of "${target.name}". Load it with an import.`);
     }
-    // A mock is unfinished here only if its own original has led back to it.
+    // A mock is unfinished here only if its own original has led back to it. It takes over once it is made.
     const namespace = mock?.namespace ?? target.loadNow().namespace;
     const missing = mock?.namespace && mock.strict && names.find((name) => !(name in namespace));
     if (missing) {
       throw new SyntaxError(`The mock of "${target.name}" does not provide an export named "${missing}", which ${importer} imports. Return it from the factory of vi.mock.`);
     }
-    const exports = withGetters(Object.keys(namespace).map((name) => [name, () => namespace[name]]));
-    return Object.defineProperty(exports, "__default", { get: () => namespace.default });
+    const read = (name: string) => () => (mock?.namespace ?? namespace)[name];
+    return Object.defineProperty(withGetters(Object.keys(namespace).map((name) => [name, read(name)])), "__default", { get: read("default") });
   }
 
   /** Comes before the gate of a module that awaits at its top level. */

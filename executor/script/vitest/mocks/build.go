@@ -18,6 +18,8 @@ import (
 	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
+
+	"footlight/discovery/project"
 )
 
 // Pages is what one build is for.
@@ -106,6 +108,12 @@ func Build(options api.BuildOptions, pages Pages, run func(api.BuildOptions) api
 		}
 		if l.markAwaiting(); l.stale || len(result.Errors) > 0 && l.omitReplaced() {
 			continue
+		}
+		for _, message := range result.Errors {
+			if at := message.Location; at != nil && message.PluginName == "" {
+				path := project.Abs(actual(options.AbsWorkingDir), filepath.FromSlash(at.File))
+				traceBack(at, path, l.node(idOf("file", path)).rewritten)
+			}
 		}
 		graph := []byte(literal(l.gatesByModule()))
 		for i, file := range result.OutputFiles {
@@ -198,6 +206,7 @@ func (l *linker) rewrite(path string, loaded *api.OnLoadResult) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.node(from.id).awaits = new(strings.Contains(code, pageLinker+".importDeferred("))
+	l.node(from.id).rewritten = code
 	for _, call := range calls {
 		l.settles = l.settles || call.Method == "dynamicImportSettled"
 	}

@@ -15,6 +15,8 @@ type node struct {
 	replaces, wants []*module
 	// awaits is whether it does so at its top level, once that is known.
 	awaits *bool
+	// rewritten is its code, if that was changed.
+	rewritten string
 
 	// gated is set if any file mocks it, and direct if an import has been let through without a gate.
 	gated, direct bool

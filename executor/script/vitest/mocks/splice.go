@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf16"
 
+	"github.com/evanw/esbuild/pkg/api"
 	"go.lsp.dev/uri"
 
 	"footlight/discovery/script/jstests"
@@ -115,6 +116,18 @@ func (s *splice) String() string {
 	}
 	document := literal(map[string]any{"version": 3, "sources": sources, "mappings": s.mappings.String()})
 	return s.code.String() + "\n//# sourceMappingURL=data:application/json;base64," + base64.StdEncoding.EncodeToString([]byte(document))
+}
+
+// traceBack moves an error from a spliced script to its source, since esbuild reads no map for errors.
+func traceBack(at *api.Location, path, spliced string) {
+	mapped, _ := sourcemap.ForFile(path, []byte(spliced), os.ReadFile) // a script that was not spliced has none
+	if mapped == nil {
+		return
+	}
+	if origin, ok := mapped.Find(at.Line, len(utf16.Encode([]rune(at.LineText[:min(at.Column, len(at.LineText))])))); ok {
+		// The line's text serves only to count the column in UTF-16, which is done.
+		at.Line, at.Column, at.LineText = origin.Line, origin.Column, strings.Repeat(" ", origin.Column)
+	}
 }
 
 // literal writes a plain value as JavaScript.
