@@ -159,7 +159,7 @@ func (s *site) bundleAs(ctx context.Context, how style, entries [][]string, with
 		}
 		if withInputs {
 			inputs, known := s.inputsUnder(rules, graph, entryNamespace+":"+strconv.Itoa(i))
-			bundles[i].inputs, bundles[i].unrepeatable = append(inputs, absent...), !known
+			bundles[i].inputs, bundles[i].unrepeatable = slices.Concat(inputs, absent), !known
 		}
 	}
 	return bundles, nil

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -70,11 +69,7 @@ func cacheFile(node, config string) (string, error) {
 	}
 	h := sha256.New()
 	fmt.Fprintln(h, toJSON(newRequest(config)), node, info.Size(), info.ModTime().UnixNano())
-	sources, _ := fs.Glob(evaluatorSource, "evaluator/*")
-	for _, name := range sources {
-		source, _ := evaluatorSource.ReadFile(name)
-		h.Write(source)
-	}
+	h.Write(evaluatorProgram().Version())
 	return filepath.Join(dir, "footlight", "configs", fmt.Sprintf("%x.json", h.Sum(nil)[:16])), nil
 }
 

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/url"
 	"path"
 	"path/filepath"
@@ -19,6 +18,7 @@ import (
 
 	"footlight/discovery/process"
 	"footlight/discovery/scratch"
+	"footlight/discovery/script/embedded"
 )
 
 //go:embed evaluator/*.ts
@@ -110,24 +110,15 @@ func evaluate(ctx context.Context, node, config string) (*answer, error) {
 }
 
 // foreignFrame matches the lines of a stack that are not the user's.
-var foreignFrame = regexp.MustCompile(`\n(    at |- ).*(node:|data:text/|footlight-\d+.evaluator\.cjs).*`)
+var foreignFrame = regexp.MustCompile(`\n(    at |- ).*(node:|data:text/|footlight-\d+.evaluator\.cjs|node_modules.(vite|vitest|rolldown|esbuild)[\\/]).*`)
+
+func evaluatorProgram() embedded.Program {
+	return embedded.Program{Source: evaluatorSource, Dir: "evaluator"}
+}
 
 func writeEvaluator(dir string) (script string, err error) {
-	embedded := api.Plugin{Name: "embedded", Setup: func(build api.PluginBuild) {
-		build.OnResolve(api.OnResolveOptions{Filter: `\.ts$`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-			return api.OnResolveResult{Path: path.Join("evaluator", args.Path), Namespace: "embedded"}, nil
-		})
-		build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: "embedded"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-			source, err := fs.ReadFile(evaluatorSource, args.Path)
-			return api.OnLoadResult{Contents: new(string(source)), Loader: api.LoaderTS}, err
-		})
-	}}
 	script = filepath.Join(dir, "evaluator.cjs")
-	result := api.Build(api.BuildOptions{
-		EntryPoints: []string{"main.ts"}, Outfile: script, Write: true, AbsWorkingDir: dir,
-		Bundle: true, Platform: api.PlatformNode, Target: api.ES2022, Plugins: []api.Plugin{embedded},
-	})
-	return script, buildError(result.Errors)
+	return script, evaluatorProgram().Write(script, api.FormatDefault)
 }
 
 var typeScriptFile = regexp.MustCompile(`(?i)\.[cm]?ts$`)

@@ -35,8 +35,8 @@ const Env = "globalThis.__footlightEnv"
 type Module struct {
 	// Path is its file, or a plug-in's id for it. Query is empty or begins with a question mark.
 	Path, Query string
-	Code   string
-	Loader api.Loader
+	Code        string
+	Loader      api.Loader
 }
 
 // Step rewrites a module, after the plug-ins have. It moves no line or column, since they may have left a source map.

@@ -240,7 +240,7 @@ func cacheFolder(settings *project.Vite) (string, error) {
 	if err := cmp.Or(statErr, cacheErr); err != nil {
 		return "", fmt.Errorf("finding a place for what Vite makes: %w", err)
 	}
-	sum := sha256.Sum256(fmt.Append(nil, toJSON(settings), node, info.Size(), info.ModTime().UnixNano(), serverVersion()))
+	sum := sha256.Sum256(fmt.Append(nil, toJSON(settings), node, info.Size(), info.ModTime().UnixNano(), serverProgram().Version()))
 	folder := filepath.Join(cache, "footlight", "vite", fmt.Sprintf("%x", sum[:16]))
 	return folder, os.MkdirAll(folder, 0o700)
 }

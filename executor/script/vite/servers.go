@@ -3,14 +3,11 @@ package vite
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -20,6 +17,7 @@ import (
 
 	"footlight/discovery/project"
 	"footlight/discovery/scratch"
+	"footlight/discovery/script/embedded"
 	"footlight/discovery/stamp"
 	"footlight/executor/rpc"
 )
@@ -123,7 +121,7 @@ func (s *Servers) start(settings *project.Vite) (*server, error) {
 		return nil, err
 	}
 	script := filepath.Join(folder.Path(), "vite.mjs")
-	if err := writeServer(script); err != nil {
+	if err := serverProgram().Write(script, api.FormatESModule); err != nil {
 		return nil, errors.Join(err, folder.Close())
 	}
 	dir := settings.Root
@@ -159,35 +157,7 @@ func (s *server) call(ctx context.Context, log rpc.Log, method string, params, r
 	return err
 }
 
-func serverVersion() []byte {
-	h := sha256.New()
-	names, _ := fs.Glob(serverSource, "server/*") // the pattern is sound
-	for _, name := range names {
-		source, _ := serverSource.ReadFile(name)
-		h.Write(source)
-	}
-	return h.Sum(nil)
-}
-
-func writeServer(script string) error {
-	embedded := api.Plugin{Name: "embedded", Setup: func(build api.PluginBuild) {
-		build.OnResolve(api.OnResolveOptions{Filter: `\.ts$`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-			return api.OnResolveResult{Path: path.Join("server", args.Path), Namespace: "embedded"}, nil
-		})
-		build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: "embedded"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-			source, err := serverSource.ReadFile(args.Path)
-			return api.OnLoadResult{Contents: new(string(source)), Loader: api.LoaderTS}, err
-		})
-	}}
-	result := api.Build(api.BuildOptions{
-		EntryPoints: []string{"main.ts"}, Outfile: script, Write: true, AbsWorkingDir: filepath.Dir(script), LogLevel: api.LogLevelSilent,
-		Bundle: true, Format: api.FormatESModule, Platform: api.PlatformNode, Target: api.ES2022, Plugins: []api.Plugin{embedded},
-	})
-	if len(result.Errors) > 0 {
-		return fmt.Errorf("writing the program that runs Vite: %s", result.Errors[0].Text)
-	}
-	return nil
-}
+func serverProgram() embedded.Program { return embedded.Program{Source: serverSource, Dir: "server"} }
 
 // outcome is what came of running the user's code in Node.
 type outcome struct {
