@@ -69,7 +69,10 @@ func headerValue(value any) string {
 }
 
 func (v viteSettings) bundling() project.Bundling {
-	b := project.Bundling{MainFields: v.MainFields, Extensions: v.Extensions}
+	b := project.Bundling{Extensions: v.Extensions}
+	if v.MainFields != nil {
+		b.MainFields = appendNew(slices.Clone(v.MainFields), "main") // Vite tries it last, listed or not
+	}
 	for _, condition := range v.Conditions {
 		if condition == "development|production" {
 			if condition = "development"; v.IsProduction {
