@@ -89,7 +89,7 @@ const hooks = ["resolveId", "load", "transform", "applyToEnvironment", "configur
 export function viteSettings(config: ViteConfig, builtIn: Set<string>): Data {
   const sources = config.configFileDependencies.map((file) => fs.readFileSync(file, "utf8"));
   const inlineLimit = fields(config.build).assetsInlineLimit;
-  const { alias, ...resolve } = { ...fields(config.resolve), ...config.environments.client.resolve } as Data;
+  const { alias, ...resolve } = { ...fields(config.resolve), ...config.environments.client.resolve };
   return {
     ...pick(config, "root", "mode", "define", "publicDir", "isProduction"),
     ...pick(resolve, "conditions", "mainFields", "extensions", "dedupe", "preserveSymlinks"),
