@@ -99,7 +99,8 @@ func Build(options api.BuildOptions, pages Pages, run func(api.BuildOptions) api
 	for _, plugin := range options.Plugins {
 		plugins = append(plugins, l.around(plugin))
 	}
-	options.Plugins = append(plugins, l.around(api.Plugin{Name: "mocks-files", Setup: loadFiles}))
+	plugins = append(plugins, l.around(api.Plugin{Name: "mocks-files", Setup: loadFiles}))
+	options.Plugins = plugins
 	for {
 		l.stale = false
 		result = run(options)
