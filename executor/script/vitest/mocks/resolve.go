@@ -66,6 +66,10 @@ func (l *linker) resolve(from origin, specifier string) *module {
 		m.node = idOf("missing", filepath.Join(from.dir, specifier))
 	}
 	m.id = m.node + m.found.Suffix
+	// What stands for one of Node's modules differs with the importer, and all of them are mocked as one.
+	if !m.isFile() && strings.HasPrefix(m.found.Path, "builtin ") {
+		m.id = idOf("builtin", specifier)
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.modules[m.id] = cmp.Or(l.modules[m.id], m)
