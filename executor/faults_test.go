@@ -25,6 +25,7 @@ import (
 	"footlight/discovery/tree"
 	"footlight/executor"
 	"footlight/executor/script"
+	"footlight/executor/script/vitest/snapshot"
 	"footlight/results"
 )
 
@@ -54,7 +55,8 @@ func newRig(t *testing.T, limits executor.Limits, files string) rig {
 	})
 	r.must(r.workspace.Scan(t.Context()))
 	toolchains := map[project.Language]executor.Toolchain{project.Script: script.NewToolchain()}
-	r.executor = executor.New(executor.Options{Toolchains: toolchains, Browser: r.browser, Resident: true, Limits: limits})
+	services := map[string]executor.Service{snapshot.Kind: snapshot.Service{}}
+	r.executor = executor.New(executor.Options{Toolchains: toolchains, Services: services, Browser: r.browser, Resident: true, Limits: limits})
 	t.Cleanup(func() { r.must(r.executor.Close()) })
 	return r
 }

@@ -7,6 +7,7 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -49,19 +50,37 @@ QUnit.test("throws", () => { paint("red"); throw new Error("no"); });
 QUnit.test("rejects", async () => { await later(); paint("red"); throw new Error("no"); });
 QUnit.test("is slow", (assert) => { assert.timeout(1); assert.ok(true); paint("red"); return later(); });`
 
+const vitestSuite = paint + `
+import { afterEach, expect, it } from "vitest";
+afterEach(() => paint("blue"));
+it("passes", () => paint("red"));
+it("asserts", () => { paint("red"); expect.soft(1).toBe(2); });
+it("throws", () => { paint("red"); throw new Error("no"); });
+it("is slow", () => { paint("red"); return later(); }, 1);
+-- vitest.config.mjs --
+import { playwright } from "@vitest/browser-playwright";
+export default { test: { browser: { enabled: true, provider: playwright(), instances: [{ browser: "chromium" }] } } };`
+
+// vitestPackages leads from the checkout's packages to those of a version of Vitest.
+const vitestPackages = "../cmd/footlight/testdata/vitest"
+
 // onEachFramework runs a test on a suite of each framework.
 func onEachFramework(t *testing.T, test func(r rig)) {
 	for _, framework := range []struct{ name, installed, suite string }{
 		{"mocha", "mocha", mochaSuite}, {"mocha", "mocha-5", mochaSuite},
 		{"jasmine-core", "jasmine-core", jasmineSuite}, {"jasmine-core", "jasmine-core-2", jasmineSuite},
 		{"qunit", "qunit", qunitSuite},
+		{"vitest", vitestPackages + "4/node_modules/vitest", vitestSuite}, {"vitest", vitestPackages + "5/node_modules/vitest", vitestSuite},
 	} {
-		t.Run(framework.installed, func(t *testing.T) {
+		t.Run(strings.TrimPrefix(framework.installed, vitestPackages), func(t *testing.T) {
 			r := newRig(t, executor.Limits{}, "-- a.test.js --\n"+framework.suite)
 			installed, err := filepath.Abs("../node_modules/" + framework.installed)
 			r.must(err)
 			r.must(os.Remove(filepath.Join(r.dir, "node_modules/mocha")))
 			r.must(os.Symlink(installed, filepath.Join(r.dir, "node_modules", framework.name)))
+			if framework.name == "vitest" {
+				r.must(os.Symlink(filepath.Join(filepath.Dir(installed), "@vitest"), filepath.Join(r.dir, "node_modules/@vitest")))
+			}
 			r.write("package.json", fmt.Sprintf(`{"devDependencies": {%q: "*"}}`, framework.name))
 			r.must(r.workspace.Scan(t.Context()))
 			test(r)
