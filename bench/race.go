@@ -77,11 +77,12 @@ func exactly(want counts) func(footlight, peer counts) error {
 	}
 }
 
-// sameTests is the check for a passing suite that others wrote. The peer may get verdicts wrong, which the
-// table then says, but it must run as many tests.
+// sameTests is the check for a suite that others wrote. The peer may get verdicts wrong, which the table then
+// says. Footlight may fail tests only if the peer has the very same counts.
 func sameTests(footlight, peer counts) error {
-	if footlight["passed"]+footlight["skipped"] != footlight.total() || footlight.total() != peer.total() {
-		return fmt.Errorf("want the same tests and no failure in Footlight; it has %v, and its peer %v", footlight, peer)
+	passes := footlight["passed"]+footlight["skipped"] == footlight.total() && footlight.total() == peer.total()
+	if !passes && !maps.Equal(footlight, peer) {
+		return fmt.Errorf("want the same tests and no failure in Footlight alone; it has %v, and its peer %v", footlight, peer)
 	}
 	return nil
 }

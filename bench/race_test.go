@@ -20,6 +20,7 @@ func TestChecksRefuseRoundsThatSkippedWork(t *testing.T) {
 		{"the peer failed a known test", two, counts{"passed": 2}, counts{"passed": 1, "failed": 1}, false},
 		{"the peer got a verdict wrong", sameTests, counts{"passed": 2, "skipped": 1}, counts{"passed": 2, "failed": 1}, true},
 		{"Footlight got a verdict wrong", sameTests, counts{"passed": 1, "errored": 1}, counts{"passed": 2}, false},
+		{"both fail a test", sameTests, counts{"passed": 1, "failed": 1}, counts{"passed": 1, "failed": 1}, true},
 		{"Footlight ran fewer", sameTests, counts{"passed": 1}, counts{"passed": 2}, false},
 	} {
 		if err := c.check(c.footlight, c.peer); (err == nil) != c.accepted {
