@@ -45,4 +45,6 @@ type Unit struct {
 	Output bool
 	// SourceDir is the folder of an output's sources, if they are here.
 	SourceDir string
+	// Cargo is set for a Rust unit, unless it is an output whose sources are not here.
+	Cargo CargoTarget
 }
