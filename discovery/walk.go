@@ -16,6 +16,8 @@ import (
 const (
 	ignoreFile  = ".gitignore"
 	excludeFile = ".git/info/exclude"
+	// cacheTag marks a folder that a tool fills: see https://bford.info/cachedir/.
+	cacheTag = "CACHEDIR.TAG"
 )
 
 // shapesWorkspace reports whether a file's content decides which other files count.
@@ -28,7 +30,12 @@ func neverWalked(name string) bool {
 	return name == ".git" || name == "node_modules"
 }
 
-// Walk returns a folder and those below it, parents first, without node_modules, .git and the folders
+// isCargoTarget knows Cargo's folder by its place, since it has no tag if something else made it first.
+func isCargoTarget(parent Listing, name string) bool {
+	return name == "target" && has(parent.Files, "Cargo.toml")
+}
+
+// Walk returns a folder and those below it, parents first, without node_modules, .git, caches and the folders
 // that git ignores. Ignored files in the others still count: a test binary usually is one.
 func (f *Files) Walk(root string) []string {
 	f.mu.Lock()
@@ -40,11 +47,14 @@ func (f *Files) Walk(root string) []string {
 
 	var visit func(dir string, rules ignoreRules)
 	visit = func(dir string, rules ignoreRules) {
-		dirs = append(dirs, dir)
 		listing := f.List(dir)
+		if dir != root && has(listing.Files, cacheTag) {
+			return
+		}
+		dirs = append(dirs, dir)
 		rules = rules.enter(f, dir)
 		for _, name := range listing.Dirs {
-			if sub := filepath.Join(dir, name); !neverWalked(name) && !rules.ignore(sub) {
+			if sub := filepath.Join(dir, name); !neverWalked(name) && !isCargoTarget(listing, name) && !rules.ignore(sub) {
 				visit(sub, rules)
 			}
 		}

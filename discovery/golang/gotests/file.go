@@ -19,6 +19,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"footlight/discovery/lines"
 )
 
 const (
@@ -33,7 +35,7 @@ type File struct {
 	UsesSuite bool
 
 	path, packageName string
-	positions         positions
+	positions         lines.Index
 	dotImports        []string
 	tests             []testFunc
 	declared          map[string]*variable
@@ -76,7 +78,7 @@ func ParseFile(path string, src []byte) (*File, error) {
 	f := &File{
 		path:        path,
 		packageName: syntax.Name.Name,
-		positions:   newPositions(src),
+		positions:   lines.NewIndex(string(src)),
 		declared:    map[string]*variable{},
 		methods:     map[string][]*function{},
 		changed:     map[string]change{},
