@@ -38,7 +38,10 @@ type Pass struct {
 
 	// Purpose is what the workspace was opened for.
 	Purpose Purpose
+	// Lister is nil where no output is to be run.
+	Lister Lister
 
+	outputs *outputs
 	configs configs
 	chores  *chores
 	builds  *builds

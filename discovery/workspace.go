@@ -33,6 +33,8 @@ type Options struct {
 	// Finders make one finder for each language.
 	Finders []func() Finder
 	Purpose Purpose
+	// Lister, if set, runs the outputs that cannot be listed otherwise.
+	Lister Lister
 	// Trusted allows the project's code and tools to be run.
 	Trusted bool
 	// Named are PATH[:LINE] arguments, read from the first folder. What they name is claimed even if it
@@ -82,14 +84,18 @@ func New(options Options) *Workspace {
 		scanned: make(chan struct{}), edited: make(chan struct{}, 1), turn: make(chan struct{}, 1),
 		edits: map[string][]byte{}, chores: newChores(), projects: options.Projects,
 	}
-	w.last = Pass{Files: w.files, Tree: w.tree, Purpose: options.Purpose, chores: w.chores, builds: newBuilds()}
+	w.last = Pass{Files: w.files, Tree: w.tree, Purpose: options.Purpose, chores: w.chores, builds: newBuilds(), outputs: &outputs{}, Lister: options.Lister}
 	w.markScanned = sync.OnceFunc(func() { close(w.scanned) })
 	if w.notify == nil {
 		w.notify = func(string) {}
 	}
 	w.SetFolders(options.Folders)
 	for _, newFinder := range options.Finders {
-		w.finders = append(w.finders, newFinder())
+		finder := newFinder()
+		w.finders = append(w.finders, finder)
+		if reader, ok := finder.(OutputReader); ok {
+			w.last.outputs.readers = append(w.last.outputs.readers, reader)
+		}
 	}
 	for _, text := range options.Named {
 		w.last.Names = append(w.last.Names, parseName(w.folders, text))
@@ -250,10 +256,15 @@ func (w *Workspace) update(ctx context.Context, wait bool, check func()) error {
 	if len(w.files.changed) == 0 && !w.files.reshaped {
 		return nil
 	}
-	pass.Changed, pass.Reshaped, pass.Wait = slices.Sorted(maps.Keys(w.files.changed)), w.files.reshaped, wait
+	pass.Changed, pass.Wait = slices.Sorted(maps.Keys(w.files.changed)), wait
+	w.files.reshaped = pass.outputs.doubt(pass.Changed) || w.files.reshaped
+	pass.Reshaped = w.files.reshaped
 	if pass.Reshaped {
 		w.reshape(pass)
 		w.refollow()
+		if err := pass.outputs.survey(ctx, pass); err != nil {
+			return err
+		}
 	}
 	for _, finder := range w.finders {
 		if err := finder.Find(ctx, pass); err != nil {

@@ -18,7 +18,6 @@ import (
 // no edit can have changed that. Then each unit whose files have changed lists its tests again.
 type finder struct {
 	sources sources
-	outputs map[string]*output
 	// standardDirs are the standard library's folders, by the folder that go was asked in.
 	standardDirs map[string]string
 	survey       *survey
@@ -31,9 +30,9 @@ type finder struct {
 // NewFinder returns the finder for Go.
 func NewFinder() discovery.Finder {
 	return &finder{
-		sources: sources{byPath: map[string]*source{}, cached: map[[2]string][]string{}},
-		outputs: map[string]*output{}, standardDirs: map[string]string{},
-		survey: &survey{}, shown: map[tree.ID]bool{},
+		sources:      sources{byPath: map[string]*source{}, cached: map[[2]string][]string{}},
+		standardDirs: map[string]string{},
+		survey:       &survey{}, shown: map[tree.ID]bool{},
 	}
 }
 
@@ -42,10 +41,7 @@ func (f *finder) Find(ctx context.Context, pass *discovery.Pass) error {
 	f.resurvey = f.resurvey || pass.Reshaped
 	for _, path := range pass.Changed {
 		f.sources.doubt(path)
-		if out := f.outputs[path]; out != nil {
-			out.doubted = true
-		}
-		f.resurvey = f.resurvey || f.outputs[path] != nil || isModuleFile(path) || f.sources.claimChanged(path, f.survey.groups)
+		f.resurvey = f.resurvey || isModuleFile(path) || f.sources.claimChanged(path, f.survey.groups)
 	}
 	if f.resurvey {
 		next := newSurvey(f, pass)

@@ -50,10 +50,10 @@ func (s *survey) run(ctx context.Context) error {
 			s.addFolder(ctx, folder)
 		}
 	}
-	if ctx.Err() != nil {
-		return ctx.Err()
+	for _, out := range s.pass.Outputs(s.finder, project.Go) {
+		s.addOutput(out)
 	}
-	return s.readOutputs(ctx)
+	return ctx.Err()
 }
 
 func (s *survey) addNamed(ctx context.Context, name discovery.Name) error {
@@ -63,9 +63,7 @@ func (s *survey) addNamed(ctx context.Context, name discovery.Name) error {
 		s.addFolder(ctx, name.Path)
 	case filepath.Ext(name.Path) == ".go":
 		s.named[name.Text] = s.addPackage(s.own(filepath.Dir(name.Path)), true)
-	case name.Path != "":
-		s.addOutput(name.Path, mayBeBinary(name.Path))
-	default:
+	case name.Path == "":
 		packages, err := s.expand(ctx, parsePattern(s.pass.Folders[0], name.Text))
 		for _, p := range packages {
 			s.named[name.Text] = append(s.named[name.Text], s.addPackage(p, true)...)
@@ -85,14 +83,12 @@ func (s *survey) addFolder(ctx context.Context, root string) {
 	}
 	seen := map[*project.Config]bool{nil: true}
 	for _, dir := range s.pass.Walk(root) {
-		s.addDroppedOutputs(root, dir)
 		config := s.pass.Config(dir)
 		if seen[config] {
 			continue
 		}
 		seen[config] = true
 		for _, settings := range config.Projects {
-			s.addDeclaredOutputs(root, settings)
 			// Of a project that starts further up, the walk has already met the packages in this folder.
 			if discovery.Within(root, settings.Root) {
 				s.addDeclaredPackages(ctx, config, settings)

@@ -14,10 +14,7 @@ type unit struct {
 	node  tree.Node
 	group *group
 	// output is nil for a package.
-	output *output
-	// certain is set when this very file is called a test binary, by its name or by the user.
-	// A declared folder or glob may also hold other things, such as the application.
-	certain bool
+	output *discovery.Output
 	listing
 }
 

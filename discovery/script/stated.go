@@ -24,7 +24,7 @@ func (s *survey) addStated(ctx context.Context, config *project.Config) {
 		}
 		script := &settings.Script
 		p := plan{dir: settings.Root, settings: settings, Suite: foreign.Suite{Page: blankPage(settings.Root)}}
-		p.outputs = slices.DeleteFunc(s.expand(&p, settings.Outputs), func(path string) bool { return !isBuiltScript(path) })
+		p.outputs = slices.DeleteFunc(s.expand(&p, settings.Outputs), func(path string) bool { return !isBuiltScript(path) || s.pass.IsOutput(path) })
 		s.states[settings] = script.NamesTests() || len(p.outputs) > 0 || s.awaitsBundles(settings)
 		switch {
 		case !s.states[settings] || !s.pass.Reaches(settings.Root):
@@ -45,7 +45,10 @@ func (s *survey) addStated(ctx context.Context, config *project.Config) {
 
 // awaitsBundles reports whether a project's outputs will be scripts. A folder's name does not say, but its project may.
 func (s *survey) awaitsBundles(settings *project.Settings) bool {
-	return slices.ContainsFunc(settings.Outputs, isBuiltScript) ||
+	isBundles := func(glob string) bool {
+		return isBuiltScript(glob) && !slices.ContainsFunc(s.pass.Glob(settings.Root, glob), s.pass.IsOutput)
+	}
+	return slices.ContainsFunc(settings.Outputs, isBundles) ||
 		len(settings.Outputs) > 0 && s.manifest(settings.Root) != nil && !s.pass.Has(filepath.Join(settings.Root, "go.mod")) &&
 			!slices.ContainsFunc(settings.Outputs, func(glob string) bool {
 				return extension(glob) != "" || len(s.pass.Glob(settings.Root, glob)) > 0
@@ -64,7 +67,7 @@ func (s *survey) isStated(dir string) bool {
 }
 
 func (s *survey) statedTests(p *plan) []string {
-	return slices.DeleteFunc(s.expand(p, p.settings.Script.Tests), func(path string) bool { return !isScript(path) })
+	return slices.DeleteFunc(s.expand(p, p.settings.Script.Tests), func(path string) bool { return !isScript(path) || s.pass.IsOutput(path) })
 }
 
 // expand returns the files that a list of globs names, in the list's order. One that begins with ! takes files out.

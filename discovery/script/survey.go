@@ -88,6 +88,7 @@ func (s *survey) run(ctx context.Context) {
 					return isScript(name) || isPage(name) || foreign.IsConfig(name)
 				})
 			}
+		case s.pass.IsOutput(name.Path):
 		case isPage(name.Path):
 			s.addNamedPage(ctx, name.Path)
 		case s.isConfig(name.Path):
@@ -120,7 +121,7 @@ func (s *survey) addHaul(ctx context.Context, h *haul) {
 		s.addFoundPages(ctx, h.home, slices.ContainsFunc(h.files, isTestFile) && len(s.frameworks(h.home)) > 0)
 	}
 	h.files = slices.DeleteFunc(h.files, func(path string) bool {
-		return s.taken[path] || !s.isNamed(path) && (configured || s.isStated(filepath.Dir(path)))
+		return s.taken[path] || s.pass.IsOutput(path) || !s.isNamed(path) && (configured || s.isStated(filepath.Dir(path)))
 	})
 	s.addByConvention(ctx, h)
 }
