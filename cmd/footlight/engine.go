@@ -10,6 +10,7 @@ import (
 	"footlight/discovery"
 	gofinder "footlight/discovery/golang"
 	"footlight/discovery/project"
+	rustfinder "footlight/discovery/rust"
 	scriptfinder "footlight/discovery/script"
 	"footlight/discovery/tree"
 	"footlight/executor"
@@ -24,7 +25,7 @@ import (
 
 // newWorkspace registers each language's finder.
 func newWorkspace(options discovery.Options) *discovery.Workspace {
-	options.Finders = append(options.Finders, gofinder.NewFinder, scriptfinder.NewFinder)
+	options.Finders = append(options.Finders, gofinder.NewFinder, rustfinder.NewFinder, scriptfinder.NewFinder)
 	return discovery.New(options)
 }
 

@@ -37,6 +37,7 @@ func (s *survey) group(m *module, settings *project.Settings) *group {
 	if settings == nil {
 		settings = &project.Settings{Root: m.dir}
 	}
+	settings = settings.For(project.Go)
 	g := &group{root: m.dir, module: m, sources: &s.finder.sources, reaches: map[string]bool{}}
 	if discovery.Within(m.dir, settings.Root) {
 		g.root = settings.Root
@@ -72,15 +73,8 @@ func (g *group) name(settings *project.Settings) string {
 	if g.module.path != "" {
 		own = g.module.importPath(g.root)
 	}
-	switch {
-	case own == ".":
+	if own == "." {
 		own = g.module.path
-	case settings.Name == "" && settings.Entry != "":
-		own += " " + settings.Entry
 	}
-	if settings.Name != "" && g.root != settings.Root {
-		// The settings span several modules.
-		return settings.Name + " (" + own + ")"
-	}
-	return cmp.Or(settings.Name, own)
+	return settings.ProjectName(own, g.root)
 }

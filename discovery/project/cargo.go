@@ -12,12 +12,18 @@ type CargoTarget struct {
 	WorkspaceDir string
 	// Kind is "lib", "bin", "test", "example" or "bench": the name of the flag that selects the target.
 	Kind, Name string
+	// Features are more that this target alone needs, joined by commas.
+	Features string
 }
 
 // Flags select the target in `cargo test`.
 func (t CargoTarget) Flags() []string {
-	if t.Kind == "lib" {
-		return []string{"--lib"}
+	flags := []string{"--" + t.Kind}
+	if t.Kind != "lib" {
+		flags[0] += "=" + t.Name
 	}
-	return []string{"--" + t.Kind + "=" + t.Name}
+	if t.Features != "" {
+		flags = append(flags, "--features="+t.Features)
+	}
+	return flags
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -48,7 +47,7 @@ type Settings struct {
 	Entry             string
 	Packages, Outputs []string
 	Tags, BuildFlags  []string
-	Args              []string
+	Features, Args    []string
 	Env               map[string]string
 	Timeout           time.Duration
 	BrowserFlags      []string
@@ -57,6 +56,8 @@ type Settings struct {
 	// Build makes the outputs.
 	Build  Command
 	Script ScriptSettings
+	// Languages are those that its keys are meant for. It is empty if all of them are for any language.
+	Languages []Language
 }
 
 // Command is a program and its arguments, or else a line for the system's shell.
@@ -67,19 +68,6 @@ type Command struct {
 
 // String is empty if there is no command.
 func (c Command) String() string { return c.Shell + strings.Join(c.Args, " ") }
-
-// Mentions reports whether the settings have a key that only the language has.
-func (s *Settings) Mentions(language Language) bool {
-	if language == Script {
-		return !reflect.ValueOf(s.Script).IsZero()
-	}
-	return len(s.Packages)+len(s.Tags)+len(s.BuildFlags)+len(s.Args) > 0
-}
-
-// Suits reports whether the settings are for a language. An entry of "projects" that has another's keys alone is not.
-func (s *Settings) Suits(language Language) bool {
-	return s.Entry == "" || s.Mentions(language) || !s.Mentions(Go) && !s.Mentions(Script)
-}
 
 // Exclusive reports whether the project holds only what it names, and nothing that is found by itself.
 func (s *Settings) Exclusive() bool {
@@ -170,7 +158,7 @@ func (c *Config) decode(text []byte) error {
 	keys["projects"] = func(key string, value hujson.Value) error {
 		return d.list(key, value, "a list of objects", func(entry hujson.Value) error {
 			settings := &Settings{Root: dir}
-			if err := d.object("each project", entry, d.projectKeys(dir, settings)); err != nil {
+			if err := d.project("each project", entry, d.projectKeys(dir, settings), settings); err != nil {
 				return err
 			}
 			settings.Entry = cmp.Or(settings.Name, fmt.Sprint("#", len(listed)+1))
@@ -182,7 +170,7 @@ func (c *Config) decode(text []byte) error {
 			return nil
 		})
 	}
-	if err := d.object("the config", root, keys); err != nil {
+	if err := d.project("the config", root, keys, top); err != nil {
 		return err
 	}
 	c.Testers, top.Testers = runIn(top.Root, top.Testers), nil
@@ -209,16 +197,7 @@ func (d decoder) projectKeys(dir string, s *Settings) fields {
 			}
 			return nil
 		}),
-		"packages": d.strings(&s.Packages, nil),
-		"tags": d.strings(&s.Tags, func(tag string) error {
-			if tag == "" || strings.ContainsAny(tag, ", \t") {
-				return errors.New("a list with one build tag in each string")
-			}
-			return nil
-		}),
-		"buildFlags": d.strings(&s.BuildFlags, nil),
-		"args":       d.strings(&s.Args, nil),
-		"env":        d.stringMap(&s.Env),
+		"env": d.stringMap(&s.Env),
 		"timeout": d.string(new(string), func(text string) (err error) {
 			if s.Timeout, err = time.ParseDuration(text); err != nil || s.Timeout <= 0 {
 				return errors.New(`a duration such as "30s" or "2m"`)
@@ -230,6 +209,8 @@ func (d decoder) projectKeys(dir string, s *Settings) fields {
 		"outputs":      d.strings(&s.Outputs, glob),
 		"testers":      d.testers(&s.Testers),
 	}
-	maps.Copy(keys, d.scriptKeys(&s.Script))
+	for _, set := range d.languageKeys(s) {
+		maps.Copy(keys, set.keys)
+	}
 	return keys
 }

@@ -28,7 +28,7 @@ func TestConfigAsPeopleSaveIt(t *testing.T) {
 	want := []*Settings{{
 		Name: "café", Root: filepath.FromSlash("/shop/web"), Packages: []string{"./..."}, Tags: []string{"a", "b"},
 		BuildFlags: []string{"-trimpath"}, Args: []string{"-test.short"}, Env: map[string]string{"A": "1"},
-		Timeout: 90 * time.Second, Outputs: []string{"build"},
+		Timeout: 90 * time.Second, Outputs: []string{"build"}, Languages: []Language{Go},
 	}}
 	for _, text := range []string{clean, "\uFEFF" + strings.ReplaceAll(clean, "\n", "\r\n")} {
 		config := read(text)

@@ -79,9 +79,9 @@ func (s *survey) addLoose(ctx context.Context, h *haul, settings *project.Settin
 	}
 }
 
-// optsIn reports whether a footlight.json is there for a home's scripts, and not just for Go code or a monorepo's sake.
+// optsIn reports whether a footlight.json is there for a home's scripts, and not just for compiled code or a monorepo's sake.
 func optsIn(settings *project.Settings, home string) bool {
-	return settings != nil && (settings.Mentions(project.Script) || !settings.Mentions(project.Go) && discovery.Within(home, settings.Root))
+	return settings != nil && (settings.Mentions(project.Script) || len(settings.Languages) == 0 && discovery.Within(home, settings.Root))
 }
 
 func (s *survey) testFilesUnder(root string) []string {

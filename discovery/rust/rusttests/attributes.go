@@ -60,7 +60,7 @@ func truthOf(b bool) truth {
 	return no
 }
 
-// Features reports whether a feature of the package is on.
+// Features reports whether a feature of the package is on. Nil leaves them all in doubt.
 type Features func(name string) bool
 
 // holds evaluates a condition for a test build for wasm32-unknown-unknown.
@@ -83,7 +83,9 @@ func (on Features) holds(m meta) truth {
 		}
 		return some
 	case "feature":
-		return truthOf(on(m.value))
+		if on != nil {
+			return truthOf(on(m.value))
+		}
 	case "test", "true":
 		return yes
 	case "false", "unix", "windows", "doc", "doctest", "miri":

@@ -22,7 +22,7 @@ type Crate struct {
 	Mentioned bool
 	// Paths are those of the tests, in the order of the source.
 	Paths []string
-	// tests and modules are their locations by path, with no r# in it.
+	// tests and modules are their locations, by plain path.
 	tests, modules map[string]tree.Location
 }
 
