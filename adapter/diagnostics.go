@@ -48,9 +48,11 @@ func (d *diagnostics) observe(tests *tree.Tree, event results.Event) {
 	}
 	lineage := tests.Lineage(event.ID)
 	unit := slices.IndexFunc(lineage, func(n tree.Node) bool { return n.Unit != nil })
-	if unit < 0 {
+	if len(lineage) == 0 {
 		return
 	}
+	// A project's own build fails as a whole.
+	unit = max(unit, 0)
 	var problems []problem
 	for _, failure := range event.Result.Failures {
 		if failure.Compile && failure.Path != "" {
@@ -63,6 +65,9 @@ func (d *diagnostics) observe(tests *tree.Tree, event results.Event) {
 	if len(problems) > 0 || testStarted || unitEnded {
 		d.mu.Lock()
 		defer d.mu.Unlock()
+		if unit > 0 && !lineage[0].BuildFailed {
+			d.set(lineage[0].ID, brokenUnit{})
+		}
 		d.set(lineage[unit].ID, brokenUnit{lineage[:unit+1], problems})
 	}
 }

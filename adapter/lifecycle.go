@@ -43,6 +43,7 @@ func (s *server) initialize(ctx context.Context, params protocol.InitializeParam
 	s.workspace = s.NewWorkspace(discovery.Options{
 		Folders: initialFolders(params),
 		Trusted: trusted,
+		Lister:  s.Executor,
 		Notify:  func(text string) { s.show(protocol.MessageTypeWarning, text) },
 	})
 	s.out.holdUntil(replied(ctx))

@@ -17,6 +17,12 @@ type OutputReader interface {
 	ReadOutput(file *OutputFile) (content any, err error)
 }
 
+// SourceKeeper is an OutputReader whose tests are known from outputs alone, and are named by their sources.
+type SourceKeeper interface {
+	// MayHoldSources reports whether the name brings in all the outputs that the config above it declares.
+	MayHoldSources(name Name) bool
+}
+
 // ErrForeign is a reader's answer for a file that its language has not made.
 var ErrForeign = errors.New("not a test program that Footlight knows: it runs those of go test -c, " +
 	"of wasm-bindgen-test, and of GoogleTest built by Emscripten")

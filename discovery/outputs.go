@@ -8,16 +8,12 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"footlight/discovery/partial"
 	"footlight/discovery/project"
 	"footlight/discovery/tree"
 	"footlight/discovery/wasm"
 )
-
-// droppedSuffix marks a test program that needs no config.
-const droppedSuffix = ".test.wasm"
 
 // Output is one version of a program that the user's own build has made. It keeps its pointer until it changes.
 type Output struct {
@@ -46,17 +42,6 @@ type HeldOutput struct {
 	Settings *project.Settings
 }
 
-// mention is what the configs and the user say of a file.
-type mention struct {
-	path     string
-	declared []*project.Settings
-	// certain is set when this very file is called an output, by its name or by the user.
-	certain bool
-	// binary is set when it is taken for a compiled program, and not for a bundle or a source.
-	binary bool
-	output *Output
-}
-
 // outputs are the compiled outputs of every language. The workspace's turn guards them.
 type outputs struct {
 	readers []OutputReader
@@ -71,8 +56,10 @@ type outputs struct {
 // Outputs returns a reader's outputs, each in the projects that declare it, or else in those of its folder.
 func (p *Pass) Outputs(reader OutputReader, language project.Language) []HeldOutput {
 	var held []HeldOutput
+	keeper, _ := reader.(SourceKeeper)
+	bySources := keeper != nil && slices.ContainsFunc(p.Names, keeper.MayHoldSources)
 	for _, m := range p.outputs.mentions {
-		if m.output.reader != reader || m.output.bystander && !m.certain {
+		if m.output.reader != reader || m.output.bystander && !m.certain || !m.inScope && !bySources {
 			continue
 		}
 		holders := m.declared
@@ -105,7 +92,7 @@ func (o *outputs) doubt(changed []string) (doubted bool) {
 // survey reads the outputs that are new or have changed.
 func (o *outputs) survey(ctx context.Context, pass *Pass) error {
 	byPath, first := map[string]*Output{}, map[*Output]*mention{}
-	mentions := mentioned(pass)
+	mentions := o.mentioned(pass)
 	for _, m := range mentions {
 		if byPath[m.path] != nil {
 			continue
@@ -132,88 +119,6 @@ func (o *outputs) survey(ctx context.Context, pass *Pass) error {
 	}
 	o.showUnknown(pass)
 	return nil
-}
-
-func (m *mention) merge(other *mention) {
-	m.certain, m.binary = m.certain || other.certain, m.binary || other.binary
-	for _, settings := range other.declared {
-		if !slices.Contains(m.declared, settings) {
-			m.declared = append(m.declared, settings)
-		}
-	}
-}
-
-// mentioned returns the files that are declared in a config, dropped into a folder, or named by the user.
-func mentioned(pass *Pass) []*mention {
-	var all []*mention
-	byPath := map[string]*mention{}
-	add := func(m *mention) {
-		if m.binary = m.binary || mayBeBinary(m.path); byPath[m.path] == nil {
-			byPath[m.path], all = m, append(all, m)
-		}
-		byPath[m.path].merge(m)
-	}
-	declared := map[*project.Config][]mention{nil: nil}
-	declaredIn := func(config *project.Config) []mention {
-		if _, known := declared[config]; !known {
-			declared[config] = declaredOutputs(pass, config)
-		}
-		return declared[config]
-	}
-	addSingle := func(path string) {
-		config := pass.Config(filepath.Dir(path))
-		if config != nil && config.Err != nil {
-			return
-		}
-		add(&mention{path: path, certain: true})
-		// Any of an output's files may be the one that is declared, and they differ only in their extensions.
-		for _, m := range declaredIn(config) {
-			if stem(m.path) == stem(path) {
-				add(&m)
-			}
-		}
-	}
-	for _, name := range pass.Scope() {
-		if !name.IsDir {
-			addSingle(name.Path)
-			continue
-		}
-		seen := map[*project.Config]bool{}
-		for _, dir := range pass.Walk(name.Path) {
-			for _, file := range pass.List(dir).Files {
-				if strings.HasSuffix(file, droppedSuffix) && !slices.Contains(strings.Split(Rel(name.Path, dir), "/"), "testdata") {
-					addSingle(filepath.Join(dir, file))
-				}
-			}
-			if config := pass.Config(dir); !seen[config] {
-				seen[config] = true
-				for _, m := range declaredIn(config) {
-					if Within(name.Path, m.declared[0].Root) || Within(name.Path, m.path) {
-						add(&m)
-					}
-				}
-			}
-		}
-	}
-	return all
-}
-
-func stem(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) }
-
-func declaredOutputs(pass *Pass, config *project.Config) []mention {
-	var found []mention
-	for _, settings := range config.Projects {
-		for _, glob := range settings.Outputs {
-			for _, path := range pass.Glob(settings.Root, glob) {
-				literal := path == project.Abs(settings.Root, glob)
-				found = append(found, mention{
-					path: path, declared: []*project.Settings{settings},
-					certain: literal || strings.HasSuffix(path, droppedSuffix), binary: literal && !isWebFile(path),
-				})
-			}
-		}
-	}
-	return found
 }
 
 func (o *outputs) read(ctx context.Context, pass *Pass, m *mention, old *Output) *Output {
@@ -273,7 +178,7 @@ func (o *outputs) ask(file *OutputFile) *Output {
 func (o *outputs) showUnknown(pass *Pass) {
 	var shown []tree.ID
 	for _, m := range o.mentions {
-		if out := m.output; out.reader == nil && out.Err != nil && m.binary && (m.certain || !out.bystander) {
+		if out := m.output; out.reader == nil && out.Err != nil && m.inScope && m.binary && (m.certain || !out.bystander) {
 			node := tree.Node{Kind: tree.Project, Name: tree.Relative(pass.Folders, m.path), Key: "output " + pass.Key(m.path), Error: out.Err.Error()}
 			node.ID, node.Path = tree.Root.Child(node.Key, 0), m.path
 			if len(m.declared) > 0 {

@@ -10,6 +10,7 @@ import (
 	"footlight/discovery/stamp"
 	"footlight/discovery/project"
 	"footlight/discovery/tree"
+	"footlight/discovery/userbuild"
 	"footlight/results"
 	"footlight/results/coverage"
 	"footlight/results/regressor"
@@ -102,6 +103,11 @@ func (r *run) reportUnlisted() error {
 	for _, node := range r.ledger.Broken() {
 		result := resultOf(results.Errored, node.Error)
 		result.Failures[0].Location = node.Location
+		if node.BuildFailed {
+			for _, c := range userbuild.Complaints(node.Error, node.Path) {
+				result.Failures = append(result.Failures, results.Failure{Message: c.Message, Location: c.Location, Compile: true})
+			}
+		}
 		r.ledger.Finish(node.ID, result)
 		r.ledger.Abandon(node.ID, results.Result{Outcome: results.Errored})
 		if !node.BuildFailed {

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"footlight/discovery"
+	cppfinder "footlight/discovery/cpp"
 	gofinder "footlight/discovery/golang"
 	"footlight/discovery/project"
 	rustfinder "footlight/discovery/rust"
@@ -25,7 +26,7 @@ import (
 
 // newWorkspace registers each language's finder.
 func newWorkspace(options discovery.Options) *discovery.Workspace {
-	options.Finders = append(options.Finders, gofinder.NewFinder, rustfinder.NewFinder, scriptfinder.NewFinder)
+	options.Finders = append(options.Finders, gofinder.NewFinder, rustfinder.NewFinder, cppfinder.NewFinder, scriptfinder.NewFinder)
 	return discovery.New(options)
 }
 
@@ -62,9 +63,10 @@ func workingFolders() ([]string, error) {
 	return []string{folder}, nil
 }
 
-// scan returns the tests of the folders, and the nodes that the paths name: none if there are no paths.
-func scan(ctx context.Context, purpose discovery.Purpose, folders, paths []string, projects ...string) (*tree.Tree, []tree.ID, error) {
-	workspace := newWorkspace(discovery.Options{Folders: folders, Purpose: purpose, Trusted: true, Named: paths, Projects: projects, Notify: tell})
+// scan returns the tests of a command's workspace, and the nodes that it names: none if it has no paths.
+func scan(ctx context.Context, options discovery.Options) (*tree.Tree, []tree.ID, error) {
+	options.Trusted, options.Notify = true, tell
+	workspace := newWorkspace(options)
 	if err := workspace.Scan(ctx); err != nil {
 		return nil, nil, fmt.Errorf("looking for tests: %w", err)
 	}

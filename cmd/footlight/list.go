@@ -11,6 +11,7 @@ import (
 
 	"footlight/discovery"
 	"footlight/discovery/tree"
+	"footlight/executor"
 	"footlight/results"
 	"footlight/results/report"
 )
@@ -18,6 +19,7 @@ import (
 func listCommand() *cobra.Command {
 	var asJSON bool
 	var projects []string
+	var options executor.Options
 	cmd := &cobra.Command{
 		Use:   "list [flags] [PATH[:LINE]...]",
 		Short: "Print the tree of tests, without building or running them",
@@ -26,7 +28,11 @@ func listCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			tests, named, err := scan(cmd.Context(), discovery.ForList, folders, paths, projects...)
+			engine := newExecutor(options)
+			defer closeExecutor(engine)
+			tests, named, err := scan(cmd.Context(), discovery.Options{
+				Folders: folders, Purpose: discovery.ForList, Lister: engine, Named: paths, Projects: projects,
+			})
 			if err != nil {
 				return err
 			}
@@ -48,6 +54,8 @@ func listCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print each node as a line of JSON")
 	addProjectFlag(cmd, &projects)
+	addBrowserFlag(cmd, &options)
+	addOfflineFlag(cmd, &options)
 	return cmd
 }
 

@@ -120,11 +120,17 @@ func (o runOptions) runAndReport(cmd *cobra.Command) error {
 	return err
 }
 
+func (r *runner) workspaceOptions() discovery.Options {
+	return discovery.Options{
+		Folders: r.folders, Purpose: discovery.ForRun, Lister: r.engine, Trusted: true, Named: r.paths, Projects: r.projects, Notify: tell,
+	}
+}
+
 func (r *runner) runChosen(cmd *cobra.Command) error {
 	ctx := cmd.Context()
 	var chosen choice
 	ok, err := r.round(ctx, func() (choice, error) {
-		tests, named, err := scan(ctx, discovery.ForRun, r.folders, r.paths, r.projects...)
+		tests, named, err := scan(ctx, r.workspaceOptions())
 		if err == nil {
 			chosen, err = r.narrow(ctx, tests, tree.Selection{Include: named, Title: r.request.Title})
 		}

@@ -45,7 +45,7 @@ func withTesters(run func(*cobra.Command, testerSetting, []string) error) func(*
 		if s.configured, err = configuredTesters(s.folder); err != nil {
 			return err
 		}
-		if s.tests, _, err = scan(cmd.Context(), discovery.ForList, folders, nil); err != nil {
+		if s.tests, _, err = scan(cmd.Context(), discovery.Options{Folders: folders, Purpose: discovery.ForList}); err != nil {
 			return err
 		}
 		return run(cmd, s, args)

@@ -37,7 +37,7 @@ func (r *runner) watchSaves(ctx context.Context) error {
 	defer quit()
 
 	w := &watcher{runner: r, watched: tree.Selection{Title: r.request.Title}}
-	w.workspace = newWorkspace(discovery.Options{Folders: r.folders, Purpose: discovery.ForRun, Trusted: true, Named: r.paths, Projects: r.projects, Notify: tell})
+	w.workspace = newWorkspace(r.workspaceOptions())
 	tests := w.workspace.Tree()
 	w.loop = continuous.New(r.engine, tests, w.watched, w.rerun)
 	w.workspace.OnSaved(func(paths []string) { w.saved(ctx, paths) })

@@ -195,3 +195,12 @@ func (now state) equal(was state) bool {
 		return os.SameFile(now.info, was.info) && now.info.Size() == was.info.Size() && changeTime(now.info) == changeTime(was.info)
 	}
 }
+
+// Written returns when a file last changed, whatever time a copy has given it. It is zero for a missing file.
+func Written(path string) time.Time {
+	info, err := os.Stat(path)
+	if err != nil {
+		return time.Time{}
+	}
+	return time.Unix(0, changeTime(info))
+}

@@ -6,10 +6,10 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode/utf16"
 
 	"footlight/discovery"
 	"footlight/discovery/tree"
+	"footlight/discovery/userbuild"
 	"footlight/results"
 )
 
@@ -125,10 +125,8 @@ func compileFailures(stderr, dir string) []results.Failure {
 				place.Path = filepath.Join(dir, place.Path)
 			}
 			place.Line, _ = strconv.Atoi(match[2])
-			// The compiler counts bytes, from 1.
 			column, _ := strconv.Atoi(match[3])
-			line := s.line(place.Path, place.Line)
-			place.Column = len(utf16.Encode([]rune(line[:max(0, min(column-1, len(line)))])))
+			place.Column = userbuild.ColumnOf(s.line(place.Path, place.Line), column)
 			failures = append(failures, results.Failure{Message: match[4], Location: place, Compile: true})
 		}
 	}
