@@ -6,9 +6,9 @@ local marks = require('footlight.marks')
 ---@type vim.lsp.Config
 return {
   cmd = { 'footlight', 'lsp' },
-  filetypes = { 'go', 'html', 'javascript', 'javascriptreact', 'typescript', 'typescriptreact' },
+  filetypes = { 'c', 'cpp', 'go', 'html', 'javascript', 'javascriptreact', 'rust', 'typescript', 'typescriptreact' },
   -- In order of priority, so that the projects of one repository share a server and its browser.
-  root_markers = { '.git', 'go.work', 'footlight.json', 'go.mod', 'package.json' },
+  root_markers = { '.git', 'go.work', 'footlight.json', 'go.mod', 'Cargo.lock', 'Cargo.toml', 'package.json' },
   workspace_required = true,
   capabilities = { experimental = { footlightSigns = true } },
   commands = commands.handlers(),
