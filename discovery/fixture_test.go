@@ -15,6 +15,7 @@ import (
 
 	"footlight/discovery"
 	"footlight/discovery/golang"
+	"footlight/discovery/rust"
 	"footlight/discovery/script"
 	"footlight/discovery/tree"
 )
@@ -88,7 +89,7 @@ func (f *fixture) open(options discovery.Options) *fixture {
 	for _, folder := range options.Folders {
 		folders = append(folders, f.path(folder))
 	}
-	options.Folders, options.Finders = folders, []func() discovery.Finder{golang.NewFinder, script.NewFinder}
+	options.Folders, options.Finders = folders, []func() discovery.Finder{golang.NewFinder, rust.NewFinder, script.NewFinder}
 	f.Workspace = discovery.New(options)
 	f.Tree().Observe(func(tree.Change) {
 		select {

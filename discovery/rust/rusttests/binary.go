@@ -26,17 +26,20 @@ type BinaryTest struct {
 func FromBinary(m *wasm.Module) ([]BinaryTest, error) {
 	var tests []BinaryTest
 	for _, export := range m.Exports() {
-		rest, isTest := strings.CutPrefix(export, exportPrefix)
-		if !isTest {
-			continue
-		}
-		modifiers, name, _ := strings.Cut(rest, "_")
-		crate, path, named := strings.Cut(name, Separator)
-		if !named {
+		if test, isTest := FromExport(export); isTest && test.Path == "" {
 			return nil, ErrOldBinary
+		} else if isTest {
+			tests = append(tests, test)
 		}
-		tests = append(tests, BinaryTest{Export: export, Crate: crate, Path: path, Ignored: strings.Contains(modifiers, "$")})
 	}
 	slices.SortFunc(tests, func(a, b BinaryTest) int { return strings.Compare(a.Path, b.Path) })
 	return tests, nil
+}
+
+// FromExport returns the test that an export registers. Before wasm-bindgen 0.2.100, it tells no path.
+func FromExport(export string) (test BinaryTest, isTest bool) {
+	rest, isTest := strings.CutPrefix(export, exportPrefix)
+	modifiers, name, _ := strings.Cut(rest, "_")
+	crate, path, _ := strings.Cut(name, Separator)
+	return BinaryTest{Export: export, Crate: crate, Path: path, Ignored: strings.Contains(modifiers, "$")}, isTest
 }

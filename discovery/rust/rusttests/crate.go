@@ -10,11 +10,14 @@ import (
 	"footlight/discovery/tree"
 )
 
-// maxFiles bounds a crate whose #[path] attributes take the same files again and again.
-const maxFiles = 100_000
+// These bound a crate whose #[path] attributes take the same files again and again.
+const (
+	maxFiles = 100_000
+	maxItems = 2_000_000
+)
 
-// ErrTooManyFiles is the error of a crate past the limit.
-var ErrTooManyFiles = errors.New("the crate has more than 100,000 module files, which is the limit")
+// ErrCrateTooLarge is the error of a crate past the limit.
+var ErrCrateTooLarge = errors.New("the crate has more than 100,000 files or 2,000,000 items, which is the limit")
 
 // Crate is what the sources of one target say about its tests.
 type Crate struct {
@@ -46,9 +49,9 @@ type crateReader struct {
 	crate    *Crate
 	features Features
 	open     func(path string) *File
-	// files are those that are being read, and opened counts all.
-	files  []string
-	opened int
+	// files are those that are being read.
+	files                []string
+	filesRead, itemsRead int
 	// aliases are the names that the attribute has anywhere in the crate.
 	aliases   map[string]bool
 	functions []candidate
@@ -59,8 +62,8 @@ func ReadCrate(root string, features Features, open func(path string) *File) (*C
 	crate := &Crate{tests: map[string]tree.Location{}, modules: map[string]tree.Location{}}
 	r := crateReader{crate: crate, features: features, open: open, aliases: map[string]bool{macroName: true}}
 	r.readFile(root, module{dir: filepath.Dir(root), pathBase: filepath.Dir(root), renamesTest: new(string)})
-	if r.opened > maxFiles {
-		return &Crate{}, ErrTooManyFiles
+	if r.pastLimit() {
+		return &Crate{}, ErrCrateTooLarge
 	}
 	for _, f := range r.functions {
 		path := f.module.prefix + f.item.name
@@ -70,6 +73,8 @@ func ReadCrate(root string, features Features, open func(path string) *File) (*C
 	}
 	return crate, nil
 }
+
+func (r *crateReader) pastLimit() bool { return r.filesRead > maxFiles || r.itemsRead > maxItems }
 
 func plain(path string) string { return strings.ReplaceAll(path, "r#", "") }
 
@@ -85,14 +90,14 @@ func (r *crateReader) isTest(f candidate) bool {
 
 // readFile reports whether the file is there.
 func (r *crateReader) readFile(path string, m module) bool {
-	if r.opened > maxFiles || slices.Contains(r.files, path) {
+	if r.pastLimit() || slices.Contains(r.files, path) {
 		return false
 	}
 	file := r.open(path)
 	if file == nil {
 		return false
 	}
-	r.opened++
+	r.filesRead++
 	r.files = append(r.files, path)
 	r.read(&file.block, m)
 	r.files = r.files[:len(r.files)-1]
@@ -100,6 +105,7 @@ func (r *crateReader) readFile(path string, m module) bool {
 }
 
 func (r *crateReader) read(it *item, m module) {
+	r.itemsRead++
 	attributes := r.features.expand(it.attributes)
 	if r.features.excludes(attributes) {
 		return
