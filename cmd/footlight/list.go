@@ -22,7 +22,7 @@ func listCommand() *cobra.Command {
 	var options executor.Options
 	cmd := &cobra.Command{
 		Use:   "list [flags] [PATH[:LINE]...]",
-		Short: "Print the tree of tests, without building or running them",
+		Short: "Print the tree of tests, without running them",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			folders, err := workingFolders()
 			if err != nil {
