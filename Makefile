@@ -42,10 +42,10 @@ types:
 	"$(WITH)" --suite "type check" npm-packages -- sh -c 'tsc -p . && tsc -p editors/vscode && tsc -p discovery/script/foreign/evaluator && tsc -p executor/script/vite/server'
 
 test-go:
-	"$(WITH)" --suite "Go tests" chromium xvfb xdotool python npm-packages vitest -- go test -timeout 30m ./...
+	"$(WITH)" --suite "Go tests" chromium xvfb xdotool python npm-packages vitest wasm-bindgen -- go test -timeout 30m ./...
 
 test-vscode:
-	"$(WITH)" --suite "VS Code tests" chromium xvfb xdotool python npm-packages code-server -- \
+	"$(WITH)" --suite "VS Code tests" chromium xvfb xdotool python npm-packages code-server wasm-bindgen googletest -- \
 		sh -c 'node editors/vscode/pack.mjs && node --test --test-concurrency=1 --test-reporter=spec editors/vscode/test/*.test.mjs'
 
 test-neovim test-helix: test-%: build

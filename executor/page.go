@@ -154,6 +154,11 @@ func (p *Page) Open(ctx context.Context, document Document) error {
 	if err := errors.Join(p.user.Reset(ctx), p.tab.Emulate(ctx, document.Viewport, document.Device)); err != nil {
 		return err
 	}
+	if len(document.Headers) > 0 {
+		if err := p.tab.CatchUp(ctx); err != nil {
+			return err
+		}
+	}
 	if err := p.tab.Navigate(ctx, p.Origin()+(&url.URL{Path: document.Path}).EscapedPath()); err != nil || !p.used {
 		return err
 	}
@@ -273,4 +278,14 @@ func (p *Page) abandon(ctx context.Context) (frozen bool) {
 		p.browser.Close()
 	}
 	return frozen
+}
+
+// Replace closes a page that has failed a Runner, and returns a new one, which lasts until this one's owner closes it.
+func (p *Page) Replace(ctx context.Context) (*Page, error) {
+	p.abandon(ctx)
+	next, err := p.stage.newPage(ctx, nil)
+	if err == nil {
+		p.Defer(next.close)
+	}
+	return next, err
 }

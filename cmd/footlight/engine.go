@@ -16,8 +16,10 @@ import (
 	"footlight/discovery/tree"
 	"footlight/executor"
 	"footlight/executor/baseline"
+	cpptoolchain "footlight/executor/cpp"
 	gotoolchain "footlight/executor/golang"
 	"footlight/executor/objectmap/playback"
+	rusttoolchain "footlight/executor/rust"
 	scripttoolchain "footlight/executor/script"
 	"footlight/executor/script/vitest/browserapi"
 	"footlight/executor/script/vitest/snapshot"
@@ -34,7 +36,9 @@ func newWorkspace(options discovery.Options) *discovery.Workspace {
 func newExecutor(options executor.Options) *executor.Executor {
 	scripts := scripttoolchain.NewToolchain()
 	options.Toolchains = map[project.Language]executor.Toolchain{
+		project.CPP:    cpptoolchain.Toolchain{},
 		project.Go:     gotoolchain.NewToolchain(),
+		project.Rust:   rusttoolchain.NewToolchain(),
 		project.Script: scripts,
 	}
 	options.Services = map[string]executor.Service{

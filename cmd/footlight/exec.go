@@ -15,7 +15,8 @@ func execCommand() *cobra.Command {
 		Use:   "exec [flags] FILE.wasm [ARG...]",
 		Short: "Run a WebAssembly program in a browser, with its own output and exit status",
 		Example: `  GOOS=js GOARCH=wasm go test -exec 'footlight exec' ./...
-  GOOS=js GOARCH=wasm go run -exec 'footlight exec' .`,
+  GOOS=js GOARCH=wasm go run -exec 'footlight exec' .
+  CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER='footlight exec' cargo test --target wasm32-unknown-unknown`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return usageError(cmd, errors.New("exec needs a .wasm file to run"))

@@ -75,16 +75,22 @@ func (m *Module) importsGoRuntime() bool {
 
 // GoVersion returns the version of Go that built the module, such as "go1.26.8", or "" if it names none.
 func (m *Module) GoVersion() string {
+	version, _ := m.Language("Go")
+	return version
+}
+
+// Language reports whether the module names a language among its producers, and with which version.
+func (m *Module) Language(wanted string) (version string, named bool) {
 	r := m.custom["producers"]
 	for range r.vector() {
 		field := r.name()
 		for range r.vector() {
-			if name, version := r.name(), r.name(); field == "language" && name == "Go" {
-				return version
+			if name, version := r.name(), r.name(); field == "language" && name == wanted {
+				return version, true
 			}
 		}
 	}
-	return ""
+	return "", false
 }
 
 func malformed(section string) error {

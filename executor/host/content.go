@@ -1,8 +1,11 @@
 package host
 
 import (
+	"mime"
 	"net/http"
+	"path"
 	"strconv"
+	"strings"
 )
 
 // Reserved begins the paths of Footlight's own files, so that all others are the project's.
@@ -10,6 +13,20 @@ const Reserved = "/__footlight/"
 
 // JavaScript is the media type of scripts.
 const JavaScript = "text/javascript; charset=utf-8"
+
+// MediaType does not ask the system about the types that a page cannot do without: some have them wrong.
+func MediaType(name string) string {
+	switch extension := strings.ToLower(path.Ext(name)); extension {
+	case ".js", ".mjs", ".cjs":
+		return JavaScript
+	case ".css":
+		return "text/css; charset=utf-8"
+	case ".wasm":
+		return "application/wasm"
+	default:
+		return mime.TypeByExtension(extension)
+	}
+}
 
 // Content serves bytes that the browser need not keep.
 func Content(mediaType string, content []byte) http.Handler {

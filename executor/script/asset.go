@@ -3,9 +3,7 @@ package script
 import (
 	"fmt"
 	"hash/crc64"
-	"mime"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -32,7 +30,7 @@ type asset struct {
 
 func newAsset(name string, content []byte) *asset {
 	return &asset{
-		content: content, mediaType: mediaType(name), sourceMap: func() *sourcemap.Map { return nil },
+		content: content, mediaType: host.MediaType(name), sourceMap: func() *sourcemap.Map { return nil },
 		version: fmt.Sprintf("%x", crc64.Checksum(content, crc64.MakeTable(crc64.ECMA))),
 	}
 }
@@ -49,20 +47,6 @@ func readAsset(path string) (*asset, error) {
 		return found
 	})
 	return a, nil
-}
-
-// mediaType does not ask the system about the types that a page cannot do without: some have them wrong.
-func mediaType(name string) string {
-	switch extension := strings.ToLower(path.Ext(name)); extension {
-	case ".js", ".mjs", ".cjs":
-		return host.JavaScript
-	case ".css":
-		return "text/css; charset=utf-8"
-	case ".wasm":
-		return "application/wasm"
-	default:
-		return mime.TypeByExtension(extension)
-	}
 }
 
 // assetsOf returns a build's outputs by their URL paths under base, and their total size.

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/net/html"
 
 	"footlight/discovery/stamp"
+	"footlight/executor/host"
 	"footlight/results"
 )
 
@@ -30,7 +31,7 @@ func needsCompiling(file string) bool {
 }
 
 func isScript(file string) bool {
-	return needsCompiling(file) || strings.Contains(mediaType(file), "javascript")
+	return needsCompiling(file) || strings.Contains(host.MediaType(file), "javascript")
 }
 
 // module returns a file for a page that imports it by URL: compiled if it has to be, and with its imports resolved.

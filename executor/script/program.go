@@ -67,7 +67,7 @@ func (p *program) fix(file project.File, extension string) (string, error) {
 		return "", fmt.Errorf("reading a file of the test page: %w", err)
 	}
 	served := *read
-	served.mediaType = mediaType(extension)
+	served.mediaType = host.MediaType(extension)
 	url := p.site.urlOf(file.Path) + "?" + read.version
 	p.fixed[url], p.inputs = &served, append(p.inputs, file.Path)
 	return url, nil

@@ -102,7 +102,7 @@ func (s server) serveFile(w http.ResponseWriter, r *http.Request, file string) {
 	var script *asset
 	var err error
 	switch destination := r.Header.Get("Sec-Fetch-Dest"); {
-	case destination == "document" && strings.HasPrefix(mediaType(file), "text/html"):
+	case destination == "document" && strings.HasPrefix(host.MediaType(file), "text/html"):
 		s.serveDocument(w, r, file)
 		return
 	case !isScript(file) || destination == "empty" || destination == "":
@@ -138,7 +138,7 @@ func (s server) serveDocument(w http.ResponseWriter, r *http.Request, file strin
 		http.NotFound(w, r)
 		return
 	}
-	host.Content(mediaType(file), []byte(s.site.resolveInlineModules(r.Context(), string(content), filepath.Dir(file)))).ServeHTTP(w, r)
+	host.Content(host.MediaType(file), []byte(s.site.resolveInlineModules(r.Context(), string(content), filepath.Dir(file)))).ServeHTTP(w, r)
 }
 
 func servePlain(w http.ResponseWriter, r *http.Request, file string) {
@@ -148,7 +148,7 @@ func servePlain(w http.ResponseWriter, r *http.Request, file string) {
 		return
 	}
 	defer content.Close()
-	if known := mediaType(file); known != "" {
+	if known := host.MediaType(file); known != "" {
 		w.Header().Set("Content-Type", known)
 	}
 	w.Header().Set("Cache-Control", "no-store")
