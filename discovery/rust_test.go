@@ -171,6 +171,8 @@ func TestRustEdits(t *testing.T) {
 	f.write("Cargo.toml", "[dev-dependencies]\nwasm-bindgen-test = \n")
 	f.await("Cargo.toml")
 	contains(t, f.node("Cargo.toml").Error, "Cargo.toml:2: ")
+	f.write("Cargo.toml", "dev-dependencies.wasm-bindgen-test = '0.3'\n")
+	contains(t, f.scan().node("Cargo.toml").Error, "a [package] with a name")
 }
 
 // exporting returns a module of one function that has several names. They must be few and short.
@@ -192,6 +194,10 @@ func TestRustBinaries(t *testing.T) {
 	adds := f.node("adds")
 	equal(t, rusttests.ID(f.node("target/a-1f.wasm").ID, "cart::adds"), adds.ID)
 	equal(t, tree.Location{Path: f.path("crates/a/src/cart/mod.rs"), Line: 2, EndLine: 2, EndColumn: 33}, adds.Location)
+
+	f.writeBytes("app.wasm", append(exporting("main"), "\x00\x19\x17__wasm_bindgen_unstable."...))
+	f.named("app.wasm")
+	contains(t, f.node("app.wasm").Error, "has no #[wasm_bindgen_test] functions")
 
 	f = newFixture(t, "-- footlight.json --\n{\"outputs\": [\"dist\"]}")
 	f.writeBytes("dist/tests.wasm", binary)

@@ -2,6 +2,7 @@ package rust
 
 import (
 	"cmp"
+	"errors"
 	"path/filepath"
 	"slices"
 
@@ -12,6 +13,9 @@ import (
 	"footlight/discovery/tree"
 )
 
+// bindingsSection is in every module that wasm-bindgen has yet to bind.
+const bindingsSection = "__wasm_bindgen_unstable"
+
 // ReadOutput lists the tests of a binary that was built with wasm-bindgen-test.
 func (f *finder) ReadOutput(file *discovery.OutputFile) (any, error) {
 	module := file.Module()
@@ -19,10 +23,13 @@ func (f *finder) ReadOutput(file *discovery.OutputFile) (any, error) {
 		return nil, discovery.ErrForeign
 	}
 	tests, err := rusttests.FromBinary(module)
-	if len(tests) == 0 && err == nil {
-		return nil, discovery.ErrForeign
+	if len(tests) > 0 || err != nil {
+		return tests, err
 	}
-	return tests, err
+	if module.Custom(bindingsSection) != nil {
+		return nil, discovery.NoTestsError{Err: errors.New("this Rust program has no #[wasm_bindgen_test] functions")}
+	}
+	return nil, discovery.ErrForeign
 }
 
 func (s *survey) addOutput(out discovery.HeldOutput) {

@@ -72,6 +72,9 @@ func parseManifest(dir string, text []byte) *Manifest {
 	if len(text) <= maxManifestSize {
 		err = toml.Unmarshal(bytes.TrimPrefix(text, []byte("\uFEFF")), &m.file)
 	}
+	if err == nil && m.file.Package.Name == "" && m.file.Workspace == nil {
+		err = errors.New("it needs a [package] with a name, or a [workspace]")
+	}
 	if err != nil {
 		fault := &Fault{Line: 1, Message: err.Error(), HidesTests: bytes.Contains(text, []byte(TestCrate))}
 		if located, ok := errors.AsType[*toml.DecodeError](err); ok {

@@ -131,11 +131,11 @@ func TestPositionsAsPeopleSaveFiles(t *testing.T) {
 }
 
 func TestModulesThatMultiplyAreRefused(t *testing.T) {
-	archive := `#[path = "0.rs"] mod a;`
+	var archive strings.Builder
 	for i := range 40 {
-		archive += fmt.Sprintf("\n-- src/%d.rs --\n#[path = \"%d.rs\"] mod a; #[path = \"%[2]d.rs\"] mod b;", i, i+1)
+		fmt.Fprintf(&archive, "\n-- src/%d.rs --\n#[path = \"%d.rs\"] mod a; #[path = \"%[2]d.rs\"] mod b;", i, i+1)
 	}
-	if _, err := readArchive(archive); !errors.Is(err, ErrCrateTooLarge) {
+	if _, err := readArchive(`#[path = "0.rs"] mod a;` + archive.String()); !errors.Is(err, ErrCrateTooLarge) {
 		t.Errorf("got %v", err)
 	}
 }
