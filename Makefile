@@ -16,7 +16,7 @@ vsix:
 	"$(WITH)" npm-packages -- node editors/vscode/pack.mjs
 
 bench: build
-	"$(WITH)" chromium node-22 -- go run ./bench $(ARGS)
+	"$(WITH)" chromium chromedriver node-22 wasm-bindgen-test-runner -- go run ./bench $(ARGS)
 
 soak:
 	"$(WITH)" chromium node-22 -- go run ./bench -soak 1000
@@ -42,7 +42,7 @@ types:
 	"$(WITH)" --suite "type check" npm-packages -- sh -c 'tsc -p . && tsc -p editors/vscode && tsc -p discovery/script/foreign/evaluator && tsc -p executor/script/vite/server'
 
 test-go:
-	"$(WITH)" --suite "Go tests" chromium xvfb xdotool python npm-packages vitest wasm-bindgen -- go test -timeout 30m ./...
+	"$(WITH)" --suite "Go tests" chromium xvfb xdotool python npm-packages vitest wasm-bindgen googletest -- go test -timeout 30m ./...
 
 test-vscode:
 	"$(WITH)" --suite "VS Code tests" chromium xvfb xdotool python npm-packages code-server wasm-bindgen googletest -- \

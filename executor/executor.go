@@ -74,21 +74,30 @@ func (e *Executor) Close() error {
 // Exec runs a compiled program in a page, and returns its exit status.
 func (e *Executor) Exec(ctx context.Context, command Command) (int, error) {
 	e.Prestart()
+	for _, toolchain := range e.options.Toolchains {
+		if runner, ok := toolchain.(ScriptRunner); ok && runner.RecognizesScript(command.Path) {
+			return e.inPage(ctx, func(page *Page) (int, error) { return runner.ExecScript(ctx, page, command) })
+		}
+	}
 	module, err := wasm.Await(ctx, command.Path)
 	if err != nil {
 		return 0, err
 	}
 	for _, toolchain := range e.options.Toolchains {
 		if runner, ok := toolchain.(Runner); ok && runner.Recognizes(module) {
-			page, err := e.stage.take(ctx, nil, nil)
-			if err != nil {
-				return 0, err
-			}
-			defer page.close()
-			return runner.Exec(ctx, page, module, command)
+			return e.inPage(ctx, func(page *Page) (int, error) { return runner.Exec(ctx, page, module, command) })
 		}
 	}
 	return 0, fmt.Errorf("%s was not built by a toolchain that Footlight knows", command.Path)
+}
+
+func (e *Executor) inPage(ctx context.Context, exec func(*Page) (int, error)) (int, error) {
+	page, err := e.stage.take(ctx, nil, nil)
+	if err != nil {
+		return 0, err
+	}
+	defer page.close()
+	return exec(page)
 }
 
 // Check is one finding of Doctor: what was found, or why nothing usable was.

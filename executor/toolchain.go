@@ -76,6 +76,13 @@ type Runner interface {
 	Exec(ctx context.Context, page *Page, module *wasm.Module, command Command) (int, error)
 }
 
+// ScriptRunner is a Runner for programs that are started through a script of their own.
+type ScriptRunner interface {
+	// RecognizesScript reports whether the file is part of such a program.
+	RecognizesScript(path string) bool
+	ExecScript(ctx context.Context, page *Page, command Command) (int, error)
+}
+
 // Command is a program to run, with its arguments and standard streams.
 type Command struct {
 	Path           string

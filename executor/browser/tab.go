@@ -166,6 +166,12 @@ func (t *Tab) Navigate(ctx context.Context, url string) error {
 	return t.inbox.skipTo(ctx, result.LoaderID, t.page.conn.lost)
 }
 
+// CatchUp waits until the page has taken all commands so far. A document that gets a new process, as an isolated one
+// does, would otherwise start without those that are still on their way, such as the one for its prelude.
+func (t *Tab) CatchUp(ctx context.Context) error {
+	return t.page.Call(ctx, runtime.CommandEvaluate, runtime.EvaluateParams{Expression: "0"}, new(cdp.Empty))
+}
+
 // Next returns the document's next call of the binding. Its error is a Fault if the document is gone.
 func (t *Tab) Next(ctx context.Context) (Post, error) {
 	return t.inbox.next(ctx, t.page.conn.lost)

@@ -28,6 +28,11 @@ func MediaType(name string) string {
 	}
 }
 
+// Isolation returns the headers without which a page has no shared memory. Its workers' scripts need them too.
+func Isolation() map[string]string {
+	return map[string]string{"Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp"}
+}
+
 // Content serves bytes that the browser need not keep.
 func Content(mediaType string, content []byte) http.Handler {
 	return serveBytes(mediaType, "no-store", content)

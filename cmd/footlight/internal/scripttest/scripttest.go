@@ -54,6 +54,12 @@ func Run(t *testing.T, dir string) {
 	shared["TESTDATA"] = filepath.Join(filepath.Dir(shared["GOMOD"]), "cmd", "footlight", "testdata")
 	delete(shared, "GOMOD")
 	shared["FOOTLIGHT_BROWSER"] = browserPath
+	shared["GTEST_ROOT"], shared["EM_BINARYEN_ROOT"] = os.Getenv("GTEST_ROOT"), os.Getenv("EM_BINARYEN_ROOT")
+	for _, name := range []string{"CARGO_HOME", "RUSTUP_HOME", "CARGO_TARGET_DIR"} {
+		if value, set := os.LookupEnv(name); set {
+			shared[name] = value
+		}
+	}
 	shared["HOME"] = os.Getenv("HOME")
 	params := testscript.Params{
 		RequireExplicitExec: true,
