@@ -204,7 +204,7 @@ func TestRustBinaries(t *testing.T) {
 	f.writeBytes("dist/app.wasm", exporting("main"))
 	f.writeBytes("old.test.wasm", exporting("__wbgt_adds_0"))
 	f.watch().expect("my café > dist/tests.wasm > cart > adds", "my café > dist/tests.wasm > made", "my café > old.test.wasm")
-	contains(t, f.node("old.test.wasm").Error, "cargo update")
+	equal(t, true, f.node("old.test.wasm").Open)
 	f.writeBytes("dist/tests.wasm", exporting("__wbgt__a::new"))
 	f.await("my café > dist/tests.wasm > new", "my café > old.test.wasm")
 }

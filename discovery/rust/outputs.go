@@ -22,9 +22,8 @@ func (f *finder) ReadOutput(file *discovery.OutputFile) (any, error) {
 	if module == nil {
 		return nil, discovery.ErrForeign
 	}
-	tests, err := rusttests.FromBinary(module)
-	if len(tests) > 0 || err != nil {
-		return tests, err
+	if tests := rusttests.FromBinary(module); len(tests) > 0 {
+		return tests, nil
 	}
 	if module.Custom(bindingsSection) != nil {
 		return nil, discovery.NoTestsError{Err: errors.New("this Rust program has no #[wasm_bindgen_test] functions")}
@@ -87,9 +86,13 @@ func (u *unit) listOutput(crate *rusttests.Crate) {
 	tests, _ := u.output.Content.([]rusttests.BinaryTest)
 	var paths []string
 	for _, test := range tests {
-		paths = append(paths, test.Path)
+		if test.Path != "" {
+			paths = append(paths, test.Path)
+		}
 	}
-	u.tests, u.visible, u.node.Open = crate.Nodes(u.node.ID, paths), true, u.output.Writing
+	u.tests, u.visible = crate.Nodes(u.node.ID, paths), true
+	// An older binary names its tests only as it runs.
+	u.node.Open = u.output.Writing || len(paths) < len(tests)
 	if u.output.Err != nil {
 		u.node.Error = u.output.Err.Error()
 	}

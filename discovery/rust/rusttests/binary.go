@@ -1,7 +1,6 @@
 package rusttests
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -10,9 +9,6 @@ import (
 
 // exportPrefix begins a test's export. Then come its modifiers, an underscore, and its path from the crate's name on.
 const exportPrefix = "__wbgt_"
-
-// ErrOldBinary means that a binary's exports do not have its tests' paths.
-var ErrOldBinary = errors.New("its wasm-bindgen-test is too old to name its tests: run cargo update wasm-bindgen-test")
 
 // BinaryTest is a test in a compiled module.
 type BinaryTest struct {
@@ -23,17 +19,15 @@ type BinaryTest struct {
 }
 
 // FromBinary lists the tests that a module exports, sorted by path. A module of any other kind has none.
-func FromBinary(m *wasm.Module) ([]BinaryTest, error) {
+func FromBinary(m *wasm.Module) []BinaryTest {
 	var tests []BinaryTest
 	for _, export := range m.Exports() {
-		if test, isTest := FromExport(export); isTest && test.Path == "" {
-			return nil, ErrOldBinary
-		} else if isTest {
+		if test, isTest := FromExport(export); isTest {
 			tests = append(tests, test)
 		}
 	}
 	slices.SortFunc(tests, func(a, b BinaryTest) int { return strings.Compare(a.Path, b.Path) })
-	return tests, nil
+	return tests
 }
 
 // FromExport returns the test that an export registers. Before wasm-bindgen 0.2.100, it tells no path.
