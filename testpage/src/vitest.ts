@@ -15,7 +15,7 @@ bridge((page) => {
   const runtime = createRuntime(page, clock);
   const progress = new Progress(runtime, clock);
   // Each part of the bridge installs itself here, through runtime.hooks.
-  installBrowser(runtime);
+  installBrowser(runtime, progress.registry);
   installMocker(runtime);
   installSnapshots(runtime, progress.registry);
   page.framework = frameworkOf(runtime, progress);

@@ -7,6 +7,8 @@ import { ask } from "./browser/host";
 import { type Page, provideLocators } from "./browser/locator";
 import { mouseCommands } from "./browser/mouse";
 import { screenshotCommands, type Settings } from "./browser/screenshots";
+import { requireNamesakes } from "./namesakes";
+import type { Registry } from "./registry";
 import type { Runtime } from "./runtime";
 
 type Command = (...args: never[]) => unknown;
@@ -33,7 +35,7 @@ interface Context {
   userEvent: { cleanup(): Promise<void> };
 }
 
-export function installBrowser(runtime: Runtime): void {
+export function installBrowser(runtime: Runtime, registry: Registry): void {
   dismissDialogs();
   const installation = runtime.require("footlight:browser") as Installation | undefined;
   if (!installation) return;
@@ -70,7 +72,10 @@ export function installBrowser(runtime: Runtime): void {
   // Version 4 shrinks a page to fit Playwright's window, and so its pictures too.
   const { width, height } = options.window ?? { width: 1280, height: 720 };
   const zoom = () => (major === 4 ? Math.min(1, width / innerWidth, height / innerHeight) : 1);
-  const screenshots = screenshotCommands((shot) => capture(finder, shot, zoom()), screenshotSettings(runtime, installation), () => state.filepath ?? "");
+  const screenshots = screenshotCommands((shot) => capture(finder, shot, zoom()), screenshotSettings(runtime, installation), {
+    file: () => state.filepath ?? "",
+    checkNumbers: () => state.current?.type === "test" && requireNamesakes(state.current, registry),
+  });
   for (const [name, command] of Object.entries({ ...mouseCommands(finder), ...controlCommands(finder), ...screenshots })) {
     commands[`__vitest_${name}`] = command;
   }

@@ -91,7 +91,12 @@ export class Progress {
     if (note) channel.send("console", { text: `${note}\n` });
     if (state === "pass" || state === "skip") report.conclude(node, state === "pass" ? "passed" : "skipped");
     else report.fail(node, Object.values(hooks).includes("run") ? "errored" : "failed", ...failuresOf(errors));
-    report.leave();
+    this.leaveTest(test);
+  }
+
+  leaveTest(test: Test): void {
+    this.focus(test);
+    this.#runtime.page.report.leave();
     this.#tests.delete(test);
     this.#test = undefined;
     const other = [...this.#tests.keys()].at(-1);

@@ -1,6 +1,6 @@
 import { currentStack } from "../script/failure";
 import { type PlanNode, root } from "../script/plan";
-import type { Collector, File, Suite, Task } from "./api";
+import type { Collector, File, Suite, Task, Test } from "./api";
 import type { Runtime } from "./runtime";
 
 /** Enough to reach the caller of an extended test's `each`. */
@@ -14,6 +14,9 @@ export class Registry {
   /** The stack of each call that registered something, and where in its parent that went. */
   readonly #calls: { parent: Collector; index: number; stack: string }[] = [];
   #hasTopSuite = false;
+  /** The tasks that are skipped only because the host does not want them. */
+  readonly #leftOut = new Set<Task>();
+  readonly #preludes = new Set<Task>();
 
   constructor(runtime: Runtime) {
     this.#runtime = runtime;
@@ -38,6 +41,23 @@ export class Registry {
 
   taskOf(id: unknown): Task | undefined {
     return this.#tasks.get(id as string);
+  }
+
+  isLeftOut(test: Test): boolean {
+    return this.#leftOut.has(test);
+  }
+
+  /** Whether a test runs only for another's sake, and so has no result and stores nothing. */
+  isPrelude(task: Task): boolean {
+    return this.#preludes.has(task);
+  }
+
+  /** Has a test that was left out run after all. To the host, it is a part of the later one. */
+  makePrelude(test: Test, later: Test): void {
+    this.#preludes.add(test);
+    this.#nodes.set(test, this.nodeOf(later));
+    test.concurrent = false;
+    for (let task: Task | undefined = test; task && this.#leftOut.delete(task); task = task.suite) task.mode = "run";
   }
 
   /** Plans a file that has been collected. Tests that Vitest will not run get their results now. */
@@ -76,15 +96,21 @@ export class Registry {
         anyRuns = true;
       } else if (task.type === "suite") {
         if (this.#select(task, idle, isWhole) && !idle) anyRuns = true;
-        else task.mode = idle ?? "skip";
+        else if (idle) task.mode = idle;
+        else this.#leaveOut(task);
       } else if (idle) {
         report.conclude(node, idle === "todo" ? "notImplemented" : "skipped");
       } else if (node.selected) {
         anyRuns = true;
       } else {
-        task.mode = "skip";
+        this.#leaveOut(task);
       }
     }
     return anyRuns;
+  }
+
+  #leaveOut(task: Task): void {
+    task.mode = "skip";
+    this.#leftOut.add(task);
   }
 }

@@ -103,7 +103,7 @@ function runnerClass(runtime: Runtime, progress: Progress) {
     /** Vitest calls it before the test's hooks tidy the page. */
     async onTaskFinished(test: Test): Promise<void> {
       progress.focus(test);
-      if (test.result?.state === "fail" && !test.fails) await page.report.photograph();
+      if (test.result?.state === "fail" && !test.fails && !registry.isPrelude(test)) await page.report.photograph();
     }
 
     onTestAnnotate(test: Test, annotation: { type: string; message: string }): Promise<object> {
@@ -135,7 +135,8 @@ function runnerClass(runtime: Runtime, progress: Progress) {
       if (!runs) return;
       progress.focus(test);
       await callHooks(hooks.afterTest, test);
-      progress.endTest(test);
+      if (registry.isPrelude(test)) progress.leaveTest(test);
+      else progress.endTest(test);
     }
   };
 }

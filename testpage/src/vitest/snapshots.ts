@@ -1,5 +1,6 @@
 import { currentStack } from "../script/failure";
 import { NativePromise } from "../script/natives";
+import { requireNamesakes, runNamesakes } from "./namesakes";
 import type { Registry } from "./registry";
 import type { Runtime } from "./runtime";
 import type { Comparison, SnapshotClient, SnapshotState } from "./snapshot-api";
@@ -17,25 +18,33 @@ interface Brief {
 /** Lets Vitest compare snapshots as ever, and tells the host of those that differ. Only the host writes. */
 export function installSnapshots(runtime: Runtime, registry: Registry): void {
   const { page, config, hooks } = runtime;
-  hooks.beforeFile.push(async ({ filepath: testFile }) => {
+  hooks.beforeFile.push(async (file) => {
+    const testFile = file.filepath;
     const { update, files } = page.plan.briefs[kind] as Brief;
     const stored = files[testFile];
     const snapshotEnvironment = {
       // The host knows where a test file's snapshots are, so this only has to differ from any path of the user's.
       resolvePath: () => "",
-      resolveRawPath: (_testFile: string, file: string) => file || ".",
-      readSnapshotFile: (file: string) => (file ? page.channel.call(kind, { op: "read", testFile, file }) : stored?.content),
+      resolveRawPath: (_testFile: string, path: string) => path || ".",
+      readSnapshotFile: (path: string) => (path ? page.channel.call(kind, { op: "read", testFile, file: path }) : stored?.content),
     };
     Object.assign(config.snapshotOptions, { updateSnapshot: update, snapshotEnvironment });
     const client = (runtime.runner as unknown as { snapshotClient: SnapshotClient }).snapshotClient;
     await client.setup(testFile, config.snapshotOptions);
 
     const state = client.getSnapshotState(testFile);
+    runNamesakes(file, Object.keys(state._initialData), registry);
     const tell: Tell = (op, testId, details) => {
       const test = registry.taskOf(testId);
+      if (test && registry.isPrelude(test)) return;
       page.channel.send(kind, { op, testFile, node: test && registry.nodeOf(test).number, ...details });
     };
-    reportDifferences(state, tell, stored?.problem ?? misplaced(config.snapshotsMovedBy as string | undefined));
+    const problem = stored?.problem ?? misplaced(config.snapshotsMovedBy as string | undefined);
+    reportDifferences(state, tell, ({ testId, pass }) => {
+      if (problem) throw new Error(problem);
+      const test = registry.taskOf(testId);
+      if (!pass && test?.type === "test") requireNamesakes(test, registry);
+    });
     reportCalls(state, tell);
     state.save = () => NativePromise.resolve({ saved: false, deleted: false });
     if (stored && !config.snapshotsMovedBy) reportLeftovers(state, tell);
@@ -49,7 +58,8 @@ function misplaced(setting: string | undefined): string | undefined {
 
 type Tell = (op: string, testId?: string, details?: object) => void;
 
-function reportDifferences(state: SnapshotState, tell: Tell, problem: string | undefined): void {
+/** checkAlbum throws if a comparison with the .snap file cannot be trusted. */
+function reportDifferences(state: SnapshotState, tell: Tell, checkAlbum: (comparison: Comparison) => void): void {
   const { probeExpectedSnapshot, _reconcile, clearTest } = state;
   const snapshots = new Map<string, string | undefined>();
   const differing = new Set<string>();
@@ -60,7 +70,7 @@ function reportDifferences(state: SnapshotState, tell: Tell, problem: string | u
   };
   state._reconcile = (comparison) => {
     const { testId, key, stack, rawSnapshot } = comparison;
-    if (problem && !stack && !rawSnapshot) throw new Error(problem);
+    if (!stack && !rawSnapshot) checkAlbum(comparison);
     const verdict = _reconcile.call(state, comparison);
     if (!comparison.pass) {
       differing.add(testId);

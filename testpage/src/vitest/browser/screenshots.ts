@@ -61,9 +61,15 @@ async function compare(expected: string, actual: string, options: MatchOptions["
   return { ...found, text: `${found.pixels} pixels (ratio ${(Math.ceil((found.pixels / area) * 100) / 100).toFixed(2)}) differ.` };
 }
 
-export function screenshotCommands(take: Camera, settings: Settings, testFile: () => string) {
+interface RunningTest {
+  file(): string;
+  /** Throws if the numbers that Vitest gives its pictures may be another test's. */
+  checkNumbers(): unknown;
+}
+
+export function screenshotCommands(take: Camera, settings: Settings, running: RunningTest) {
   const placeOfTest = () => {
-    const folders = testFile().split("/");
+    const folders = running.file().split("/");
     const name = folders.pop() ?? "";
     const above = settings.root.split("/");
     let shared = 0;
@@ -95,7 +101,8 @@ export function screenshotCommands(take: Camera, settings: Settings, testFile: (
       return options.base64 ? { path, base64 } : path;
     },
 
-    async screenshotMatcher(name: string, _testName: string, given: MatchOptions) {
+    async screenshotMatcher(name: string, testName: string, given: MatchOptions) {
+      if (name.startsWith(`${testName} `)) running.checkNumbers();
       const options = { ...settings.match, ...given, comparatorOptions: { ...settings.match.comparatorOptions, ...given.comparatorOptions } };
       const custom = (options.comparatorName ?? "pixelmatch") === "pixelmatch" ? settings.functions[0] : `comparator "${options.comparatorName}"`;
       if (custom) throw new Error(`toMatchScreenshot cannot use the config's ${custom} in Footlight. Run this test with Vitest, or remove that setting.`);
