@@ -72,8 +72,8 @@ func Vitest(dir string) (project.Framework, error) {
 	}
 	first, _, _ := strings.Cut(manifest.Version, ".")
 	major, _ := strconv.Atoi(first)
-	if major != 4 && major != 5 {
-		return project.Framework{}, fmt.Errorf("vitest %s is not supported: Footlight runs Vitest 4 and 5", manifest.Version)
+	if major != 4 && major != 5 || strings.HasPrefix(manifest.Version, "4.0.") {
+		return project.Framework{}, fmt.Errorf("vitest %s is not supported: Footlight runs Vitest 4, from 4.1, and 5", manifest.Version)
 	}
 	return project.Framework{Name: project.Vitest, Package: folder, Major: major}, nil
 }
