@@ -70,7 +70,7 @@ type outcome struct {
 	failures []results.Failure
 }
 
-// bundleEach is bundle with an outcome for each entry: it halves the entries until each failure stands alone.
+// bundleEach is bundle with an outcome for each entry: it splits the entries until each failure stands alone.
 func (s *site) bundleEach(ctx context.Context, entries [][]string, withInputs bool) []outcome {
 	outcomes := make([]outcome, len(entries))
 	var attempt func(indices []int)
@@ -84,8 +84,9 @@ func (s *site) bundleEach(ctx context.Context, entries [][]string, withInputs bo
 		}
 		bundles, failures := s.bundle(ctx, some, withInputs)
 		if failures != nil && len(indices) > 1 && ctx.Err() == nil {
-			attempt(indices[:len(indices)/2])
-			attempt(indices[len(indices)/2:])
+			for _, part := range split(indices, entries, failures) {
+				attempt(part)
+			}
 			return
 		}
 		for position, i := range indices {
@@ -104,6 +105,22 @@ func (s *site) bundleEach(ctx context.Context, entries [][]string, withInputs bo
 		attempt(indices)
 	}
 	return outcomes
+}
+
+// split sets each entry apart whose last file has a failure. If there is none, it gives two halves.
+func split(indices []int, entries [][]string, failures []results.Failure) (parts [][]int) {
+	var rest []int
+	for _, i := range indices {
+		if own := entries[i][len(entries[i])-1]; slices.ContainsFunc(failures, func(f results.Failure) bool { return f.Path == own }) {
+			parts = append(parts, []int{i})
+		} else {
+			rest = append(rest, i)
+		}
+	}
+	if parts == nil {
+		return [][]int{rest[:len(rest)/2], rest[len(rest)/2:]}
+	}
+	return append(parts, rest)
 }
 
 var moduleSyntax = regexp.MustCompile(`(?m)^[\s\x{FEFF}]*(import|export)(\s+[\w$]|\s*[{*"'])`)
