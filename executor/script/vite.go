@@ -39,6 +39,16 @@ func (s *site) Serve(file string) string {
 	return s.urlOf(file)
 }
 
+// Amend gives a module its URL, and what its framework adds.
+func (s *site) Amend(path, code string) string {
+	path = s.respell(path)
+	code = string(s.declareURL(path, []byte(code)))
+	if s.framework != nil {
+		code = s.framework.Amend(path, code)
+	}
+	return code
+}
+
 // isComponent tells the sources that a plug-in makes a script of.
 func (s *site) isComponent(path string) bool {
 	extension := strings.ToLower(filepath.Ext(path))
@@ -58,12 +68,7 @@ func (s *site) moduleRules(ctx context.Context) moduleRules {
 	if s.page.Vite == nil {
 		return moduleRules{plugins: []api.Plugin{s.resolvePlugin(), s.loadPlugin()}}
 	}
-	build := s.servers.NewBuild(ctx, s.page.Vite, s, func(m *vite.Module) {
-		m.Code = string(s.declareURL(s.respell(m.Path), []byte(m.Code)))
-		if s.framework != nil {
-			m.Code = s.framework.Amend(s.respell(m.Path), m.Code)
-		}
-	})
+	build := s.servers.NewBuild(ctx, s.page.Vite, s)
 	return moduleRules{plugins: []api.Plugin{s.resolvePlugin(), build.Plugin(), s.loadPlugin()}, vite: build}
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"footlight/discovery/script/cached"
 	"footlight/discovery/stamp"
 )
 
@@ -51,7 +52,7 @@ func cachedEvaluation(ctx context.Context, config string, stamps *stamp.Set) (*a
 	if a.Trace.Repeatable && cacheErr == nil {
 		stored = entry{Answer: a, Digest: a.Trace.digest()}
 		if stamps.Fresh() {
-			store(file, stored)
+			_ = os.WriteFile(file, []byte(toJSON(stored)), 0o600) // an entry that is missing or torn only costs an evaluation
 		}
 	}
 	return a, nil
@@ -59,25 +60,11 @@ func cachedEvaluation(ctx context.Context, config string, stamps *stamp.Set) (*a
 
 // cacheFile names the entry for this config, this Node and this evaluator.
 func cacheFile(node, config string) (string, error) {
-	dir, err := os.UserCacheDir()
-	if err != nil {
-		return "", err
-	}
 	info, err := os.Stat(node)
 	if err != nil {
 		return "", err
 	}
-	h := sha256.New()
-	fmt.Fprintln(h, toJSON(newRequest(config)), node, info.Size(), info.ModTime().UnixNano())
-	h.Write(evaluatorProgram().Version())
-	return filepath.Join(dir, "footlight", "configs", fmt.Sprintf("%x.json", h.Sum(nil)[:16])), nil
-}
-
-// store may fail or race with another: an entry that is missing or torn only costs an evaluation.
-func store(file string, e entry) {
-	if os.MkdirAll(filepath.Dir(file), 0o700) == nil {
-		_ = os.WriteFile(file, []byte(toJSON(e)), 0o600)
-	}
+	return cached.Path("configs", toJSON(newRequest(config)), node, info.Size(), info.ModTime().UnixNano(), evaluatorProgram().Version())
 }
 
 // addResolution adds what Node consults, unseen, to find modules: manifests, and the installed packages.

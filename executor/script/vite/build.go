@@ -31,21 +31,20 @@ const (
 // Env is the expression that stands for import.meta.env. The first bundle to run makes it, unless the page has.
 const Env = "globalThis.__footlightEnv"
 
-// Module is a script on its way from its source to esbuild.
-type Module struct {
+// module is a script on its way from its source to esbuild.
+type module struct {
 	// Path is its file, or a plug-in's id for it. Query is empty or begins with a question mark.
 	Path, Query string
 	Code        string
 	Loader      api.Loader
 }
 
-// Step rewrites a module, after the plug-ins have. It moves no line or column, since they may have left a source map.
-type Step func(*Module)
-
 // Site is where a project's pages find files.
 type Site interface {
 	// Serve lets pages read a file, and returns its URL path.
 	Serve(file string) string
+	// Amend adds to a module's code, after the plug-ins have. It moves no line or column, since they may have left a source map.
+	Amend(path, code string) string
 }
 
 // Build is one run of esbuild on a project's modules.
@@ -53,7 +52,6 @@ type Build struct {
 	ctx      context.Context
 	settings *project.Vite
 	site     Site
-	steps    []Step
 	esbuild  api.PluginBuild
 	aliases  []alias
 	plugins  *client
@@ -62,6 +60,8 @@ type Build struct {
 
 	// importers has a module that imports each, by their ids. transformed has the ids that plug-ins had a part in.
 	importers, transformed sync.Map
+	// located has esbuild's answer for each request of locate.
+	located sync.Map
 	// inputs has, for a module's id, what else it was made from.
 	mu           sync.Mutex
 	inputs       map[string][]string
@@ -69,9 +69,9 @@ type Build struct {
 	unrepeatable atomic.Bool
 }
 
-// NewBuild returns a build, which the caller closes. The steps are applied in their order.
-func (s *Servers) NewBuild(ctx context.Context, settings *project.Vite, site Site, steps ...Step) *Build {
-	b := &Build{ctx: ctx, settings: settings, site: site, steps: steps, aliases: compileAliases(settings.Aliases), inputs: map[string][]string{}}
+// NewBuild returns a build, which the caller closes.
+func (s *Servers) NewBuild(ctx context.Context, settings *project.Vite, site Site) *Build {
+	b := &Build{ctx: ctx, settings: settings, site: site, aliases: compileAliases(settings.Aliases), inputs: map[string][]string{}}
 	b.plugins = newClient(ctx, s, settings)
 	b.usesPostCSS, b.common = findPostCSS(settings.Root)
 	return b
@@ -96,21 +96,25 @@ func (b *Build) Plugin() api.Plugin {
 		build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: "file"}, b.load)
 		build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: virtualNamespace}, b.load)
 		build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: madeNamespace}, b.loadMade)
+		build.OnEnd(func(*api.BuildResult) (api.OnEndResult, error) {
+			problems, err := b.plugins.findCollectors()
+			return api.OnEndResult{Errors: problems}, err
+		})
 	}}
 }
 
 // Inputs returns the files and folders that a module was made from. It is named as in esbuild's metafile, but a file by its absolute path.
-func (b *Build) Inputs(module string) []string {
+func (b *Build) Inputs(name string) []string {
 	var own []string
-	if filepath.IsAbs(module) {
-		file, _ := splitQuery(module)
+	if filepath.IsAbs(name) {
+		file, _ := splitQuery(name)
 		own = []string{file}
 	} else {
-		_, module, _ = strings.Cut(module, ":")
+		_, name, _ = strings.Cut(name, ":")
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return append(own, b.inputs[module]...)
+	return append(own, b.inputs[name]...)
 }
 
 // Common returns the inputs of all modules, and whether inputs alone decide what the build gives.

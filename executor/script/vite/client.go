@@ -1,7 +1,6 @@
 package vite
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -20,6 +19,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"footlight/discovery/project"
+	"footlight/discovery/script/cached"
 	"footlight/discovery/stamp"
 )
 
@@ -103,10 +103,12 @@ type client struct {
 
 	mu     sync.Mutex
 	inputs map[string]bool
+	// virtual has the code that was given for each virtual module.
+	virtual map[question]string
 }
 
 func newClient(ctx context.Context, servers *Servers, settings *project.Vite) *client {
-	c := &client{ctx: ctx, servers: servers, settings: settings, began: time.Now(), inputs: map[string]bool{}}
+	c := &client{ctx: ctx, servers: servers, settings: settings, began: time.Now(), inputs: map[string]bool{}, virtual: map[question]string{}}
 	c.folder = sync.OnceValues(func() (string, error) { return cacheFolder(settings) })
 	c.hooks = sync.OnceValues(c.describe)
 	return c
@@ -146,16 +148,17 @@ func (c *client) describe() (hooks, error) {
 
 // ask returns a stored answer if all that it depended on is the same, and otherwise the process's.
 func (c *client) ask(method string, q question) (*answer, error) {
-	folder, err := c.folder()
+	file, err := c.entry(method, q)
 	if err != nil {
 		return nil, err
 	}
-	// A module has one entry, so that the store does not grow with each edit.
-	file := filepath.Join(folder, fmt.Sprintf("%x.json", sha256.Sum256([]byte(method+toJSON(q)))))
 	a := new(answer)
 	if stored, err := os.ReadFile(file); err != nil || json.Unmarshal(stored, a) != nil || a.Digest != c.digest(q, a) {
-		if a, err = c.askProcess(method, q, file); err != nil {
+		if a, err = c.askProcess(method, q); err != nil {
 			return nil, err
+		}
+		if a.Repeatable && a.Failure == nil && c.isSettled(q, a) {
+			c.store(method, q, a)
 		}
 	}
 	c.mu.Lock()
@@ -166,7 +169,20 @@ func (c *client) ask(method string, q question) (*answer, error) {
 	return a, nil
 }
 
-func (c *client) askProcess(method string, q question, file string) (*answer, error) {
+// entry names the file of an answer. A module has one, so that the store does not grow with each edit.
+func (c *client) entry(method string, q question) (string, error) {
+	folder, err := c.folder()
+	return filepath.Join(folder, fmt.Sprintf("%x.json", sha256.Sum256([]byte(method+toJSON(q))))), err
+}
+
+func (c *client) store(method string, q question, a *answer) {
+	if file, err := c.entry(method, q); err == nil {
+		a.Digest = c.digest(q, a)
+		_ = os.WriteFile(file, []byte(toJSON(a)), 0o600) // an entry that is missing or torn only costs a call
+	}
+}
+
+func (c *client) askProcess(method string, q question) (*answer, error) {
 	server, err := c.hold()
 	if err != nil {
 		return nil, err
@@ -181,17 +197,16 @@ func (c *client) askProcess(method string, q question, file string) (*answer, er
 	}
 	if !a.Repeatable {
 		c.unrepeatable.Store(true)
-	} else if a.Failure == nil {
-		a.Digest = c.digest(q, a)
-		// What was written since the build or the process began may not be what either has read.
-		inBuild, inProcess := stamp.New(), stamp.New()
-		inBuild.AddRead(c.began, slices.Concat(a.Inputs, a.Common)...)
-		inProcess.AddRead(server.started, a.Common...)
-		if inBuild.Fresh() && inProcess.Fresh() && c.isUnchanged(q) {
-			_ = os.WriteFile(file, []byte(toJSON(a)), 0o600) // an entry that is missing or torn only costs a call
-		}
 	}
 	return a, nil
+}
+
+// isSettled reports whether nothing that the process has answered from was written since it or the build began.
+func (c *client) isSettled(q question, a *answer) bool {
+	inBuild, inProcess := stamp.New(), stamp.New()
+	inBuild.AddRead(c.began, slices.Concat(a.Inputs, a.Common)...)
+	inProcess.AddRead(c.server.started, a.Common...)
+	return inBuild.Fresh() && inProcess.Fresh() && c.isUnchanged(q)
 }
 
 // isUnchanged reports whether a module's file still has the source that the build read.
@@ -235,12 +250,13 @@ func cacheFolder(settings *project.Vite) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	info, statErr := os.Stat(node)
-	cache, cacheErr := os.UserCacheDir()
-	if err := cmp.Or(statErr, cacheErr); err != nil {
+	info, err := os.Stat(node)
+	if err != nil {
+		return "", fmt.Errorf("looking at Node: %w", err)
+	}
+	folder, err := cached.Path("vite", toJSON(settings), node, info.Size(), info.ModTime().UnixNano(), serverProgram().Version())
+	if err != nil {
 		return "", fmt.Errorf("finding a place for what Vite makes: %w", err)
 	}
-	sum := sha256.Sum256(fmt.Append(nil, toJSON(settings), node, info.Size(), info.ModTime().UnixNano(), serverProgram().Version()))
-	folder := filepath.Join(cache, "footlight", "vite", fmt.Sprintf("%x", sum[:16]))
 	return folder, os.MkdirAll(folder, 0o700)
 }

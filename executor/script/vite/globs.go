@@ -31,7 +31,7 @@ type globCall struct {
 }
 
 // expandPatterns has each import of a pattern call a module that is imported at the end. No line or column moves.
-func (b *Build) expandPatterns(m *Module, dir string) []api.Message {
+func (b *Build) expandPatterns(m *module, dir string) []api.Message {
 	var code, imports strings.Builder
 	done := 0
 	for i, found := range jstests.PatternImports(m.Path, m.Code) {

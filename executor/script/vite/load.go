@@ -14,9 +14,9 @@ import (
 
 var scriptPath = regexp.MustCompile(`(?i)\.([cm]?[jt]s|[jt]sx)$`)
 
-// load is the one way of a module into the build: the user's plug-ins, or else Vite's own rules, and then the steps.
+// load is the one way of a module into the build: the user's plug-ins, or else Vite's own rules, and then the site's additions.
 func (b *Build) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
-	m := &Module{Path: args.Path, Loader: api.LoaderJS}
+	m := &module{Path: args.Path, Loader: api.LoaderJS}
 	m.Query, _, _ = strings.Cut(args.Suffix, "#")
 	dir := b.settings.Root
 	if args.Namespace == "file" {
@@ -50,21 +50,18 @@ func (b *Build) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 }
 
 // rewrite keeps a source map's comment at the end, which is the only place where it counts.
-func (b *Build) rewrite(m *Module, dir string) []api.Message {
+func (b *Build) rewrite(m *module, dir string) []api.Message {
 	comment := ""
 	if at := strings.LastIndex(m.Code, "\n//# sourceMappingURL="); at >= 0 && !strings.Contains(strings.TrimSpace(m.Code[at:]), "\n") {
 		m.Code, comment = m.Code[:at], m.Code[at:]
 	}
 	failures := b.expandPatterns(m, dir)
-	for _, step := range b.steps {
-		step(m)
-	}
-	m.Code += comment
+	m.Code = b.site.Amend(m.Path, m.Code) + comment
 	return failures
 }
 
 // interpret makes a script of a file by Vite's own rules.
-func (b *Build) interpret(m *Module) ([]api.Message, error) {
+func (b *Build) interpret(m *module) ([]api.Message, error) {
 	extension := extensionOf(m.Path)
 	switch {
 	case asks(m.Query, "raw"):
@@ -92,7 +89,7 @@ func (b *Build) interpret(m *Module) ([]api.Message, error) {
 func exporting(text string) string { return "export default " + toJSON(text) }
 
 // compile applies a file's tsconfig, which esbuild does only for the files that it has found by itself.
-func (b *Build) compile(m *Module) []api.Message {
+func (b *Build) compile(m *module) []api.Message {
 	outer := b.esbuild.InitialOptions
 	result := api.Build(api.BuildOptions{
 		EntryPoints: []string{m.Path}, AbsWorkingDir: outer.AbsWorkingDir, Outdir: filepath.Dir(m.Path), AllowOverwrite: true,
@@ -114,10 +111,10 @@ func (b *Build) compile(m *Module) []api.Message {
 
 var outsideFiles = regexp.MustCompile(fileURL + `([^"'\\)?#]+)`)
 
-func (m *Module) isWorker() bool { return asks(m.Query, "worker") || asks(m.Query, "sharedworker") }
+func (m *module) isWorker() bool { return asks(m.Query, "worker") || asks(m.Query, "sharedworker") }
 
 // needsVite reports whether only the user's Vite knows what a file means: Sass, a component, or an asset by the config's word.
-func (b *Build) needsVite(m *Module) bool {
+func (b *Build) needsVite(m *module) bool {
 	switch extension := extensionOf(m.Path); {
 	case asks(m.Query, "raw") || asks(m.Query, "url") || m.isWorker():
 		return false
@@ -129,7 +126,7 @@ func (b *Build) needsVite(m *Module) bool {
 }
 
 // transform has the user's Vite load a module, if it needs that, and reports whether that made a difference.
-func (b *Build) transform(m *Module, virtual bool) (bool, []api.Message, error) {
+func (b *Build) transform(m *module, virtual bool) (bool, []api.Message, error) {
 	name := m.Path + m.Query
 	id := strings.ReplaceAll(filepath.ToSlash(name), nullByte, "\x00")
 	needed := virtual || b.needsVite(m)
@@ -137,7 +134,8 @@ func (b *Build) transform(m *Module, virtual bool) (bool, []api.Message, error) 
 		if len(b.settings.Plugins) == 0 || m.isWorker() {
 			return false, nil, nil
 		}
-		if hooks, err := b.plugins.hooks(); err != nil || !hooks.Load.take(id) {
+		mayBeAsset := slices.Contains(b.settings.Plugins, "vite:asset")
+		if hooks, err := b.plugins.hooks(); err != nil || !mayBeAsset && !hooks.Load.take(id) {
 			return false, nil, err
 		}
 	}
@@ -145,7 +143,7 @@ func (b *Build) transform(m *Module, virtual bool) (bool, []api.Message, error) 
 	if importer, ok := b.importers.Load(strings.ReplaceAll(name, nullByte, "\x00")); ok && m.Query != "" && filepath.IsAbs(importer.(string)) {
 		asked.Importer, _ = splitQuery(importer.(string))
 	}
-	answer, err := b.plugins.ask("load", asked)
+	answer, err := b.plugins.load(asked, virtual)
 	if err != nil {
 		return false, nil, err
 	}

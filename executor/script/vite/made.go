@@ -64,6 +64,11 @@ func externalized(specifier, importer string) string {
 	return builtinKind + specifier + " throw"
 }
 
+// IsBuiltin reports whether an import has led to what stands for one of Node's modules.
+func IsBuiltin(found api.ResolveResult) bool {
+	return found.Namespace == madeNamespace && strings.HasPrefix(found.Path, builtinKind)
+}
+
 func made(name string) api.OnResolveResult {
 	return api.OnResolveResult{Path: name, Namespace: madeNamespace}
 }

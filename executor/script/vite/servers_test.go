@@ -30,6 +30,8 @@ type site struct{}
 
 func (site) Serve(file string) string { return file }
 
+func (site) Amend(_, code string) string { return code }
+
 func TestOneProcessServesUntilWhatItReadChangesOrItDies(t *testing.T) {
 	packages, err := filepath.Abs("../../../cmd/footlight/testdata/vitest4/node_modules")
 	must(t, err)

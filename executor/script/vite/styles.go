@@ -17,7 +17,7 @@ const sheetNamespace = "sheet"
 
 // stylesheet makes the script that puts a stylesheet into the page when it is imported. Only what
 // a page imports then applies, and in the order of its imports, however the bundles share their code.
-func (b *Build) stylesheet(m *Module) []api.Message {
+func (b *Build) stylesheet(m *module) []api.Message {
 	entry := "import " + toJSON(m.Path)
 	if strings.HasSuffix(m.Path, ".module.css") {
 		// Unlike an ES module, this gives each class as a name without listing them.
@@ -59,7 +59,7 @@ func (b *Build) sheetName(file string) string {
 func sheetFile(name string) string { return filepath.Dir(name) }
 
 // sheetPlugin follows a stylesheet's imports and URLs by the rules of the outer build.
-func (b *Build) sheetPlugin(m *Module) api.Plugin {
+func (b *Build) sheetPlugin(m *module) api.Plugin {
 	return api.Plugin{Name: sheetNamespace, Setup: func(build api.PluginBuild) {
 		build.OnResolve(api.OnResolveOptions{Filter: "."}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 			if args.Namespace != sheetNamespace {

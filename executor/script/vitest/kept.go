@@ -2,13 +2,12 @@ package vitest
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"os"
-	"path/filepath"
 
+	"footlight/discovery/script/cached"
 	"footlight/discovery/stamp"
 	"footlight/results/userfile"
 )
@@ -27,7 +26,7 @@ type keptHeader struct {
 
 // keptAt names the file of a package. Another Footlight may bundle it in another way, so its binary is in the recipe.
 func keptAt(packageDir, entry string) kept {
-	dir, err := userfile.CacheDir("vitest")
+	path, err := cached.Path("vitest", packageDir)
 	if err != nil {
 		return kept{}
 	}
@@ -36,10 +35,7 @@ func keptAt(packageDir, entry string) kept {
 	if err != nil {
 		return kept{}
 	}
-	return kept{
-		path:   filepath.Join(dir, fmt.Sprintf("%x", sha256.Sum256([]byte(packageDir)))),
-		recipe: fmt.Sprint(info.Size(), info.ModTime().UnixNano(), entry),
-	}
+	return kept{path: path, recipe: fmt.Sprint(info.Size(), info.ModTime().UnixNano(), entry)}
 }
 
 // read returns the script if all that it was made from is as it was, and stamps that.
@@ -64,7 +60,7 @@ func (k kept) write(inputs *stamp.Set, script []byte) {
 		header.Inputs[path] = sumOf(path)
 	}
 	line, _ := json.Marshal(header) // it has only strings
-	if k.path != "" && inputs.Fresh() && os.MkdirAll(filepath.Dir(k.path), 0o700) == nil {
+	if k.path != "" && inputs.Fresh() {
 		_ = userfile.Locked(k.path, func(path string) error {
 			return userfile.Replace(path, bytes.Join([][]byte{line, script}, []byte("\n")))
 		})

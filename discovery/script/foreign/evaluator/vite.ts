@@ -83,6 +83,12 @@ function hasStyleOptions({ postcss, modules, transformer }: Data): boolean {
   return postcss !== undefined || modules === false || own.length > 0 || transformer === "lightningcss";
 }
 
+/** Before Vite 8, the patterns are kept in a closure. */
+function hasOwnAssets({ rawAssetsInclude, inlineConfig }: ViteConfig, sources: string[]): boolean {
+  if (rawAssetsInclude) return list(rawAssetsInclude).length > 0;
+  return fields(inlineConfig).assetsInclude !== undefined || sources.some((source) => source.includes("assetsInclude"));
+}
+
 const hooks = ["resolveId", "load", "transform", "applyToEnvironment", "configureServer", "transformIndexHtml"];
 
 /** `builtIn` names the plug-ins that Vite has with no config. */
@@ -103,7 +109,7 @@ export function viteSettings(config: ViteConfig, builtIn: Set<string>): Data {
       .filter(({ name }) => !builtIn.has(name) && !/^vitest(:|$)/.test(name))
       .map((plugin) => ({ name: plugin.name, hooks: hooks.filter((hook) => plugin[hook]) })),
     // Options that only Vite's own plug-ins can follow.
-    configured: hasStyleOptions(fields(config.css)) ? ["vite:css"] : [],
+    configured: [...(hasStyleOptions(fields(config.css)) ? ["vite:css"] : []), ...(hasOwnAssets(config, sources) ? ["vite:asset"] : [])],
     plainPresets: presets.filter((preset) => hasNoOptions(preset, sources)),
     unfollowed: {
       jsxInject: fields(config.esbuild).jsxInject ?? fields(config.oxc).jsxInject,

@@ -57,7 +57,7 @@ export interface Config {
 }
 
 export interface Server {
-  config: Config;
+  config: Config & { assetsInclude(file: string): boolean };
   environments: { client: Environment; ssr: Environment };
 }
 

@@ -17,8 +17,11 @@ export interface Question {
 /** Vite's own plug-ins whose work the host does. */
 const leftToHost = /^(builtin:vite-|vite:)(import-analysis|css-analysis|define|import-glob|dynamic-import-vars|(asset|worker)-import-meta-url|worker|client-inject)$/;
 const styleID = /\.(css|less|sass|scss|styl|stylus|pcss|postcss|sss)($|\?)/;
+/** The files that the host takes for code, unless it is told that they are assets. */
+const codeID = /\.([cm]?[jt]s|[jt]sx|json|css|wasm)$/i;
 
 export class Modules {
+  #isAsset: (id: string) => boolean;
   #client: Environment;
   #users: Plugin[];
   /** Each file's last transform in this process, and the source that it had. */
@@ -26,6 +29,7 @@ export class Modules {
 
   constructor({ server, listed }: Project) {
     this.#client = server.environments.client;
+    this.#isAsset = (id) => codeID.test(id) && server.config.assetsInclude(id);
     this.#users = this.#client.plugins.filter(({ name }) => listed.has(name) || !/^(vite:|builtin:|native:|alias$)/.test(name));
     for (const plugin of this.#client.plugins) {
       for (const hook of ["resolveId", "load", "transform"] as const) observe(plugin, hook, this.#users.includes(plugin));
@@ -68,7 +72,7 @@ export class Modules {
     if (path.isAbsolute(id)) own(fileOf(id));
     if (use) use.isStyle = styleID.test(id);
     const result = await this.#transform(id);
-    if (!needed && !use?.touched) return {};
+    if (!needed && !use?.touched && !this.#isAsset(id)) return {};
     if (styleID.test(id)) return { code: result.code.replace(/^import\.meta\.hot\./gm, "import.meta.hot?.") };
     return { code: result.code + mapComment(result, fileOf(id)) };
   }

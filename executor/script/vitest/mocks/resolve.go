@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
+
+	"footlight/executor/script/vite"
 )
 
 // origin is a module that imports.
@@ -67,7 +69,7 @@ func (l *linker) resolve(from origin, specifier string) *module {
 	}
 	m.id = m.node + m.found.Suffix
 	// What stands for one of Node's modules differs with the importer, and all of them are mocked as one.
-	if !m.isFile() && strings.HasPrefix(m.found.Path, "builtin ") {
+	if vite.IsBuiltin(m.found) {
 		m.id = idOf("builtin", specifier)
 	}
 	l.mu.Lock()
