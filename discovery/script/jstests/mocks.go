@@ -18,6 +18,7 @@ type Import struct {
 	Bindings  []Binding
 	// Bare is set for an import that has no clause.
 	Exported, Bare bool
+	onlyTypes      bool
 }
 
 // MockCall is a call of one of Vitest's functions for modules, such as vi.mock.
@@ -37,7 +38,9 @@ type MockCall struct {
 // Linkage is how a script is tied to other modules.
 type Linkage struct {
 	Imports []Import
-	Calls   []MockCall
+	// Types has the statements that import nothing else.
+	Types []Range
+	Calls []MockCall
 	// Computed has the calls of import whose argument is no literal.
 	Computed []Range
 	// Module is set by any import or export statement.
@@ -55,7 +58,9 @@ func ReadLinkage(file, src string) Linkage {
 	for c := (cursor{s.tokens, 1}); !c.done(); c.next() {
 		topLevel[c.at] = true
 		found.Module = found.Module || c.kind() == word && (c.is("export") || c.is("import") && c.text(c.at+1) != "(")
-		if statement, ok := c.readImport(); ok {
+		if statement, ok := c.readImport(); statement.onlyTypes {
+			found.Types = append(found.Types, statement.Range)
+		} else if ok {
 			found.Imports = append(found.Imports, statement)
 			for _, binding := range statement.Bindings {
 				if statement.Specifier == "vitest" && slices.Contains(objects[:2], binding.Imported) {
@@ -96,7 +101,7 @@ func (t *tokens) between(first, end int) Range {
 	return Range{int(t.list[first].start), int(t.list[end-1].end)}
 }
 
-// readImport reads the statement at the cursor, unless it takes only types.
+// readImport reads the statement at the cursor.
 func (c cursor) readImport() (Import, bool) {
 	first := c.at
 	if c.kind() != word || !c.is("import") && !c.is("export") {
@@ -106,10 +111,11 @@ func (c cursor) readImport() (Import, bool) {
 	clause := c
 	statement.Bare = c.kind() == quoted
 	specifier, ok := c.skipToSpecifier()
-	if !ok || clause.is("type") && c.text(clause.at+1) != "," && clause.at+2 != c.at {
+	if !ok {
 		return Import{}, false
 	}
-	for ; clause.at < c.at-1; clause.eat(",") {
+	statement.onlyTypes = clause.is("type") && c.text(clause.at+1) != "," && clause.at+2 != c.at
+	for ; !statement.onlyTypes && clause.at < c.at-1; clause.eat(",") {
 		if clause.is("{") {
 			for names := (cursor{c.tokens, clause.at + 1}); !names.done(); names.eat(",") {
 				isType := names.is("type") && !slices.Contains([]string{",", "}", "as"}, c.text(names.at+1)) && names.eat("type")

@@ -83,11 +83,59 @@ func (l *linker) hoist(s script, from origin) (string, []api.Message) {
 		edits = append(edits, edit{jstests.Range{End: at + len("#!")}, "//"})
 	}
 
-	out := newSplice(s.path, s.source)
-	out.insert(head.String()+"\n", -1)
-	rest := slices.Clone(edits)
-	for _, call := range hoisted {
-		keepEdited(out, call.Range, edits)
+	r := rewrite{script: s, head: head.String(), hoisted: hoisted, edits: edits}
+	if defers {
+		r.imports = fmt.Sprintf("await %s.importDeferred(%s);\n", pageLinker, literal(from.id))
+	}
+	if len(hoisted) > 0 {
+		// An export cannot stand in a block, nor can some of TypeScript's statements.
+		if code := r.inBlock(linkage); len(api.Transform(code, api.TransformOptions{Loader: s.loader}).Errors) == 0 {
+			return code, problems
+		}
+	}
+	return r.flat(), problems
+}
+
+// rewrite is what changes in a script.
+type rewrite struct {
+	script
+	// head comes first, and imports after the hoisted calls.
+	head, imports string
+	hoisted       []jstests.MockCall
+	edits         []edit
+}
+
+func (r rewrite) flat() string {
+	out := newSplice(r.path, r.source)
+	out.insert(r.head+"\n", -1)
+	r.writeBody(out, nil)
+	return out.String()
+}
+
+// inBlock has a factory throw if it reads a constant too early. At the top level, esbuild would make that a var.
+func (r rewrite) inBlock(linkage jstests.Linkage) string {
+	out := newSplice(r.path, r.source)
+	out.insert(r.head+"\n", -1)
+	var moved []edit
+	for _, statement := range linkage.Imports {
+		keepEdited(out, statement.Range, r.edits)
+		out.insert(";\n", -1)
+		moved = append(moved, edit{statement.Range, ";"})
+	}
+	for _, statement := range linkage.Types {
+		moved = append(moved, edit{statement, ";"})
+	}
+	out.insert("{\n", -1)
+	r.writeBody(out, moved)
+	out.insert("\n}", -1)
+	return out.String()
+}
+
+// writeBody adds the hoisted calls, and then the rest. The first edits take the place of others at their positions.
+func (r rewrite) writeBody(out *splice, first []edit) {
+	rest := slices.Concat(first, r.edits)
+	for _, call := range r.hoisted {
+		keepEdited(out, call.Range, r.edits)
 		out.insert(";\n", -1)
 		if call.Declared {
 			rest = append(rest, edit{call.Range, ";"})
@@ -95,11 +143,8 @@ func (l *linker) hoist(s script, from origin) (string, []api.Message) {
 			rest = append(rest, edit{call.Range, "void 0"})
 		}
 	}
-	if defers {
-		out.insert(fmt.Sprintf("await %s.importDeferred(%s);\n", pageLinker, literal(from.id)), -1)
-	}
-	keepEdited(out, jstests.Range{End: len(s.source)}, rest)
-	return out.String(), problems
+	out.insert(r.imports, -1)
+	keepEdited(out, jstests.Range{End: len(r.source)}, rest)
 }
 
 func providesVi(statement jstests.Import) bool {
