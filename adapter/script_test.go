@@ -15,6 +15,7 @@ import (
 	"footlight/executor/baseline"
 	"footlight/executor/objectmap/playback"
 	scripttoolchain "footlight/executor/script"
+	"footlight/executor/script/vitest/snapshot"
 )
 
 // openScripts opens a package that has Mocha, and does not trust it.
@@ -31,9 +32,13 @@ func openScriptsAs(t *testing.T, capabilities object, contents files, adjust ...
 	dir := t.TempDir()
 	write(t, dir, files{"package.json": "{}", "node_modules/mocha/package.json": "{}", "node_modules/mocha/mocha.js": string(mocha)})
 	write(t, dir, contents)
+	return openScriptFolder(t, dir, capabilities, adjust...), dir
+}
+
+func openScriptFolder(t *testing.T, dir string, capabilities object, adjust ...func(*adapter.Options)) *editor {
 	engine := executor.New(executor.Options{
 		Toolchains: map[project.Language]executor.Toolchain{project.Script: scripttoolchain.NewToolchain()}, Resident: true,
-		Services: map[string]executor.Service{baseline.Kind: baseline.Service{}, playback.Kind: playback.NewService()},
+		Services: map[string]executor.Service{baseline.Kind: baseline.Service{}, playback.Kind: playback.NewService(), snapshot.Kind: snapshot.Service{}},
 	})
 	t.Cleanup(func() { _ = engine.Close() })
 	params := object{"workspaceFolders": lspclient.Folders(dir), "capabilities": capabilities}
@@ -42,7 +47,7 @@ func openScriptsAs(t *testing.T, capabilities object, contents files, adjust ...
 			o.Finders = append(o.Finders, scriptfinder.NewFinder)
 			return discovery.New(o)
 		}
-	})...), dir
+	})...)
 }
 
 func (e *editor) wantRun(when string, want counts, include ...string) {
