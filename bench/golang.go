@@ -167,9 +167,13 @@ func (g goSetting) wasmbrowsertest(args ...string) contender {
 var goVerdict = regexp.MustCompile(`(?m)^ *--- (PASS|FAIL|SKIP): `)
 
 func goTestCounts(stdout []byte) counts {
-	outcomes := map[string]string{"PASS": "passed", "FAIL": "failed", "SKIP": "skipped"}
+	return countMatches(goVerdict, stdout, map[string]string{"PASS": "passed", "FAIL": "failed", "SKIP": "skipped"})
+}
+
+// countMatches reads a peer's verdicts from the first group of each match.
+func countMatches(verdict *regexp.Regexp, stdout []byte, outcomes map[string]string) counts {
 	verdicts := counts{}
-	for _, match := range goVerdict.FindAllSubmatch(stdout, -1) {
+	for _, match := range verdict.FindAllSubmatch(stdout, -1) {
 		verdicts[outcomes[string(match[1])]]++
 	}
 	return verdicts

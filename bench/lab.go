@@ -59,7 +59,7 @@ func (l *lab) equip(ctx context.Context) (err error) {
 		"CHROME_PATH=" + l.browser,
 		"TMPDIR=" + temporary,
 	}
-	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "GOCACHE", "GOMODCACHE", "GOPATH", "GOROOT", "GOTOOLCHAIN"} {
+	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "GOCACHE", "GOMODCACHE", "GOPATH", "GOROOT", "GOTOOLCHAIN", "CARGO_HOME", "RUSTUP_HOME"} {
 		if value, ok := os.LookupEnv(name); ok {
 			l.env = append(l.env, name+"="+value)
 		}

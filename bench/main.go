@@ -26,7 +26,7 @@ type row struct {
 }
 
 func allRows() []row {
-	return slices.Concat(goRows(), scriptRows(), vitestRows(), scaleRows(), growthRows(), watchRows(), snapshotRows(), testerRows(), findRows())
+	return slices.Concat(goRows(), rustRows(), scriptRows(), vitestRows(), scaleRows(), growthRows(), watchRows(), snapshotRows(), testerRows(), findRows())
 }
 
 func main() {
