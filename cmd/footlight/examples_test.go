@@ -28,6 +28,9 @@ func TestExamples(t *testing.T) {
 		}
 		t.Run(example.Name(), func(t *testing.T) {
 			t.Parallel()
+			if _, err := exec.LookPath("wasm-bindgen"); example.Name() == "rust" && err != nil && os.Getenv("CI") != "true" {
+				t.Skip("no wasm-bindgen")
+			}
 			run := exec.CommandContext(t.Context(), "footlight", "run", "--offline", "--json")
 			run.Dir = filepath.Join(examples, example.Name())
 			if example.Name() == "vitest" {

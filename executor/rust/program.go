@@ -92,7 +92,7 @@ func (p *program) headers() map[string]string {
 	if _, off := lookupEnv(p.settings, "WASM_BINDGEN_TEST_NO_ORIGIN_ISOLATION"); off {
 		return nil
 	}
-	return map[string]string{"Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp"}
+	return host.Isolation()
 }
 
 // Load has the page compile the module. The document is the same for all programs.

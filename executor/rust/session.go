@@ -133,6 +133,8 @@ func (s *session) print(line executor.ConsoleLine) {
 		s.note(line.Text)
 		message, _ := cutStack(line.Text)
 		line.Text = message + "\n"
+	} else if line.IsError && strings.HasPrefix(line.Text, "wasm-bindgen: imported JS function") {
+		line.Text, _, _ = strings.Cut(line.Text, "\nStack:\n") // the glue logs each exception that passes through it
 	}
 	s.audience.printed(line)
 }

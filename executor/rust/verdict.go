@@ -52,6 +52,8 @@ type verdict struct {
 
 var (
 	wrongPanic = regexp.MustCompile("(?s)^note: panic did not contain expected string\n *panic message: `\"(.*)\"`,\n *expected substring: `\"(.*)\"`")
+	// A panic aborts, or with panic=unwind is thrown.
+	panicEnd = regexp.MustCompile(`^(RuntimeError: unreachable|PanicError)`)
 	// Firefox calls a full stack an InternalError.
 	trap = regexp.MustCompile(`^(RuntimeError|InternalError|RangeError: Maximum call stack)`)
 )
@@ -78,7 +80,7 @@ func (p places) judge(r report, thrown []string) verdict {
 		exception = strings.TrimSpace(unindent(exception))
 		failure, v.trapped = p.failure(exception), trap.MatchString(exception)
 		// A panic is logged, and then ends in an exception that says nothing, or only its message.
-		if last := len(thrown) - 1; last >= 0 && isPanic(thrown[last]) {
+		if last := len(thrown) - 1; last >= 0 && isPanic(thrown[last]) && panicEnd.MatchString(exception) {
 			failure, v.trapped, v.logged = p.failure(thrown[last]), false, true
 		}
 	} else if match := wrongPanic.FindStringSubmatch(details); match != nil {
@@ -105,8 +107,8 @@ var (
 	// A symbol has its module's name before it, and hashes that tell versions of a crate apart.
 	symbolNoise = regexp.MustCompile(`^\S*?\.wasm\.|::h[0-9a-f]{16}$|\[[0-9a-f]{12,16}\]`)
 	// The frames of a panic's own work, of calls through closures, and of the harness.
-	machinery = regexp.MustCompile(`^<?(__rustc|rust_|__wb|std::(panicking|sys|rt)|core::(panicking|ops::function|future)|` +
-		`(wasm_bindgen|wasm_bindgen_futures|wasm_bindgen_test|console_error_panic_hook)::)`)
+	machinery = regexp.MustCompile(`^<?(__rustc|rust_|__wb|std::(panicking|sys|rt)|core::(panic|ops::function|future)|` +
+		`(wasm_bindgen|js_sys::futures|wasm_bindgen_futures|wasm_bindgen_test|console_error_panic_hook)::)`)
 )
 
 func isPanic(logged string) bool {
@@ -159,6 +161,9 @@ func frames(stack []string) []results.Frame {
 			continue
 		}
 		name := symbolNoise.ReplaceAllString(match[1]+match[2], "")
+		if strings.Contains(name, "wasm_bindgen_test::__rt::Termination") {
+			return nil // the test has returned
+		}
 		if len(found) > 0 && strings.Contains(name, "wasm_bindgen_test::__rt::Context") {
 			break
 		}
