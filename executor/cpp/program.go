@@ -1,6 +1,7 @@
 package cpp
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -49,6 +50,8 @@ func readProgram(ctx context.Context, path string) (*program, error) {
 		name := filepath.Base(file.Path)
 		if p.files[name] = file.Content; filepath.Ext(name) == ".wasm" {
 			p.build.Wasm = urlOf(name)
+			// Closure renames all that shows this in the script.
+			p.proxied = p.proxied || bytes.Contains(file.Content, []byte("Application main thread"))
 		}
 	}
 	return p, nil

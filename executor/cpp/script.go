@@ -53,8 +53,12 @@ func readScript(text []byte) (script, error) {
 	if has("_wasmfs_") {
 		s.terminal = "/dev/stderr"
 	}
-	if startUnwind := exportName(text, "_asyncify_start_unwind"); startUnwind != "" {
-		s.asyncify = &asyncify{Main: exportName(text, "_main"), StartUnwind: startUnwind}
+	// This message of Asyncify's outlasts any minifier.
+	if has("invalid state: ") {
+		s.asyncify = &asyncify{Main: exportName(text, "_main"), StartUnwind: exportName(text, "_asyncify_start_unwind")}
+		if s.asyncify.Main == "" || s.asyncify.StartUnwind == "" {
+			return script{}, errors.New("its exit could not be told from a sleep; link a program that has -sASYNCIFY without --closure")
+		}
 	}
 	return s, nil
 }
