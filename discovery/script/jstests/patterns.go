@@ -20,7 +20,8 @@ type PatternImport struct {
 
 // PatternImports returns those of a script, in order.
 func PatternImports(file, src string) []PatternImport {
-	if len(src) > MaxSize || !strings.Contains(src, "import.meta") && !(strings.Contains(src, "import(") && strings.Contains(src, "${")) {
+	mayHaveOne := strings.Contains(src, "import.meta") || strings.Contains(src, "import(") && strings.Contains(src, "${")
+	if len(src) > MaxSize || !mayHaveOne {
 		return nil
 	}
 	s := newScanner(file, src)
