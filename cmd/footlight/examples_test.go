@@ -28,11 +28,11 @@ func TestExamples(t *testing.T) {
 		}
 		t.Run(example.Name(), func(t *testing.T) {
 			t.Parallel()
-			if _, err := exec.LookPath("wasm-bindgen"); example.Name() == "rust" && err != nil && os.Getenv("CI") != "true" {
-				t.Skip("no wasm-bindgen")
-			}
 			run := exec.CommandContext(t.Context(), "footlight", "run", "--offline", "--json")
 			run.Dir = filepath.Join(examples, example.Name())
+			if example.Name() == "rust" {
+				forgetCrate(t, run.Dir)
+			}
 			if example.Name() == "vitest" {
 				run.Dir = withPackages(t, run.Dir, "testdata/vitest5/node_modules")
 			}
@@ -40,6 +40,19 @@ func TestExamples(t *testing.T) {
 				t.Errorf("not every test passed (%v):\n%s", err, output)
 			}
 		})
+	}
+}
+
+// forgetCrate removes what was built of the Rust example itself. Other tests build edited copies of it into the same
+// folder, and Cargo takes those for its own if they are newer than its sources.
+func forgetCrate(t *testing.T, example string) {
+	if _, err := exec.LookPath("wasm-bindgen"); err != nil && os.Getenv("CI") != "true" {
+		t.Skip("no wasm-bindgen")
+	}
+	clean := exec.CommandContext(t.Context(), "cargo", "clean", "--package=counter", "--target=wasm32-unknown-unknown")
+	clean.Dir = example
+	if output, err := clean.CombinedOutput(); err != nil {
+		t.Fatalf("cargo clean: %v\n%s", err, output)
 	}
 }
 
