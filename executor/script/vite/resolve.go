@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -82,6 +83,9 @@ func (b *Build) resolve(args api.OnResolveArgs) (api.OnResolveResult, error) {
 	if isPlain && strings.HasPrefix(specifier, ".") && b.isBundledAhead(args.Importer) {
 		return api.OnResolveResult{}, nil
 	}
+	if isPlain && args.Namespace != "file" && args.Namespace != virtualNamespace && filepath.IsAbs(specifier) && isFile(specifier) {
+		return api.OnResolveResult{}, nil // a page's entry point names its files in full
+	}
 	found := b.locate(specifier, args)
 	if len(found.Errors) == 0 {
 		if isPlain && !b.isDeduped(specifier) && (!strings.HasPrefix(specifier, "/") || found.Path == filepath.Clean(specifier)) {
@@ -111,7 +115,7 @@ func (b *Build) resolve(args api.OnResolveArgs) (api.OnResolveResult, error) {
 func (b *Build) locate(specifier string, args api.OnResolveArgs) api.ResolveResult {
 	path, query := splitQuery(specifier)
 	try := func(path, dir string) api.ResolveResult {
-		found := b.esbuild.Resolve(path, api.ResolveOptions{Kind: args.Kind, Importer: args.Importer, Namespace: args.Namespace, ResolveDir: dir, PluginData: native{}})
+		found := b.resolveOnce(path, api.ResolveOptions{Kind: args.Kind, Importer: args.Importer, Namespace: args.Namespace, ResolveDir: dir, PluginData: native{}})
 		found.Suffix += query
 		return found
 	}
@@ -129,6 +133,20 @@ func (b *Build) locate(specifier string, args api.OnResolveArgs) api.ResolveResu
 		}
 	}
 	return try(path, args.ResolveDir)
+}
+
+// resolveOnce spares esbuild a question that it has had: for each from a plug-in, it lists all folders on the way again.
+func (b *Build) resolveOnce(path string, options api.ResolveOptions) api.ResolveResult {
+	type request struct {
+		path, dir string
+		kind      api.ResolveKind
+	}
+	key := request{path, options.ResolveDir, options.Kind}
+	if filepath.IsAbs(path) {
+		key.dir = ""
+	}
+	once, _ := b.located.LoadOrStore(key, sync.OnceValue(func() api.ResolveResult { return b.esbuild.Resolve(path, options) }))
+	return once.(func() api.ResolveResult)()
 }
 
 func (b *Build) isDeduped(specifier string) bool {
