@@ -94,6 +94,8 @@ type Event struct {
 	Text   string
 	Result Result
 	Counts Counts
+	// Browser is set, in a run in several browsers, on the start, output and result of a node: it has one result in each.
+	Browser string
 	// Closing marks a notice that says what to do about the failures, and so is read after them.
 	Closing bool
 }

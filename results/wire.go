@@ -57,6 +57,7 @@ type wireFailure struct {
 type wireEvent struct {
 	Event      EventKind     `json:"event"`
 	ID         tree.ID       `json:"id,omitempty"`
+	Browser    string        `json:"browser,omitempty"`
 	Text       string        `json:"text,omitempty"`
 	Outcome    Outcome       `json:"outcome,omitempty"`
 	MS         *float64      `json:"ms,omitempty"`
@@ -84,7 +85,7 @@ func (w Wire) Event(e Event) any {
 			WireNode
 		}{e.Kind, w.Node(e.Node)}
 	}
-	event := wireEvent{Event: e.Kind, ID: e.ID, Text: e.Text, Outcome: e.Result.Outcome, Counts: e.Counts}
+	event := wireEvent{Event: e.Kind, ID: e.ID, Browser: e.Browser, Text: e.Text, Outcome: e.Result.Outcome, Counts: e.Counts}
 	if e.Kind == ResultEvent {
 		event.MS = new(float64(e.Result.Duration.Microseconds()) / 1000)
 		event.Screenshot, event.Retried, event.Flaky = e.Result.Screenshot, e.Result.Retried, e.Result.Flaky()
