@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -18,6 +19,8 @@ import (
 const (
 	// settleTime lets the several steps of one save, or of one checkout, arrive as one change.
 	settleTime = 15 * time.Millisecond
+	// quietTime ends that wait early, when no event has come for so long and no file looks half saved.
+	quietTime = 5 * time.Millisecond
 	// pollTime is how often the folders that could not be watched are checked.
 	pollTime = 2 * time.Second
 )
@@ -48,7 +51,11 @@ func (w *Workspace) follow(ctx context.Context, watcher watcher, events <-chan f
 
 	poll := time.NewTicker(pollTime)
 	defer poll.Stop()
-	var settled <-chan time.Time
+	var settled, quiet <-chan time.Time
+	takeQueue := func() error {
+		settled, quiet = nil, nil
+		return w.takeIn(ctx, func() []string { return w.files.apply(queue.take()) })
+	}
 	err := w.update(ctx, false, func() {
 		w.files.watches = watches{watcher: watcher, refusal: map[string]error{}, notify: w.notify}
 		w.files.rewatch()
@@ -61,12 +68,15 @@ func (w *Workspace) follow(ctx context.Context, watcher watcher, events <-chan f
 		case <-w.edited:
 			err = w.update(ctx, false, nil)
 		case <-queue.filled:
-			if settled == nil {
+			if quiet = time.After(quietTime); settled == nil {
 				settled = time.After(settleTime)
 			}
+		case <-quiet:
+			if queue.looksWhole() {
+				err = takeQueue()
+			}
 		case <-settled:
-			settled = nil
-			err = w.takeIn(ctx, func() []string { return w.files.apply(queue.take()) })
+			err = takeQueue()
 		case <-poll.C:
 			err = w.takeIn(ctx, w.files.poll)
 		}
@@ -117,6 +127,18 @@ func (q *eventQueue) collect(stop <-chan struct{}, events <-chan fsnotify.Event,
 		q.mu.Unlock()
 		signal(q.filled)
 	}
+}
+
+// looksWhole reports whether each path is a file with content. Editors empty a file, or move it away, before they write it.
+func (q *eventQueue) looksWhole() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for path := range q.ops {
+		if info, err := os.Stat(path); err != nil || info.IsDir() || info.Size() == 0 {
+			return false
+		}
+	}
+	return true
 }
 
 func (q *eventQueue) take() (ops map[string]fsnotify.Op, lost bool) {
