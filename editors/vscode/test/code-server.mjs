@@ -30,6 +30,8 @@ export async function startCodeServer(home, { settings, trust, screen }) {
   const env = { ...process.env, ...screen?.env, EXTENSIONS_GALLERY: "{}", XDG_CACHE_HOME: path.join(home, "cache"), GOCACHE };
   // A user's editor is not CI, where Footlight writes no baselines.
   delete env.CI;
+  // As if started from a terminal: otherwise a login shell's PATH replaces the one that has the toolchains.
+  env.VSCODE_CLI = "1";
   await exec(node, [...common, "--install-extension", vsix], { env });
 
   const disabled = ["telemetry", "update-check", "getting-started-override", "proxy"];
