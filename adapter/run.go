@@ -15,10 +15,11 @@ import (
 )
 
 const (
-	methodWarm   = "footlight/warm"
-	methodRun    = "footlight/run"
-	methodAttach = "footlight/attach"
-	methodEvents = "footlight/events"
+	methodWarm     = "footlight/warm"
+	methodRun      = "footlight/run"
+	methodAttach   = "footlight/attach"
+	methodBrowsers = "footlight/browsers"
+	methodEvents   = "footlight/events"
 )
 
 type warmParams struct {
@@ -30,6 +31,7 @@ type runParams struct {
 	Include      []tree.ID `json:"include"`
 	Exclude      []tree.ID `json:"exclude"`
 	Mode         string    `json:"mode"`
+	Browsers     []string  `json:"browsers"`
 	Retries      int       `json:"retries"`
 	UntilFailure bool      `json:"untilFailure"`
 }
@@ -69,6 +71,14 @@ type coveredFile struct {
 	File string `json:"file"`
 	// Lines has each line's number and hits.
 	Lines [][2]int `json:"lines"`
+}
+
+type browsersResult struct {
+	Browsers []string `json:"browsers"`
+}
+
+func (s *server) browsers(context.Context, none) (any, error) {
+	return extension{browsersResult{s.Executor.Browsers()}}, nil
 }
 
 func (s *server) warm(params warmParams) error {
@@ -121,7 +131,7 @@ func coveredFiles(wire results.Wire, report *coverage.Report) []coveredFile {
 }
 
 func (s *server) orderOf(params runParams) (order, error) {
-	o := order{Request: executor.Request{Selection: params.selection(), Retries: params.Retries}, exact: true, emit: s.stream(params.Run)}
+	o := order{Request: executor.Request{Selection: params.selection(), Browsers: params.Browsers, Retries: params.Retries}, exact: true, emit: s.stream(params.Run)}
 	if params.Retries < 0 {
 		return o, jsonrpc2.NewError(jsonrpc2.InvalidParams, "retries cannot be negative")
 	}
@@ -137,6 +147,9 @@ func (s *server) orderOf(params runParams) (order, error) {
 		}}
 	default:
 		return o, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "unknown mode %q", params.Mode)
+	}
+	if err := o.Check(); err != nil {
+		return o, jsonrpc2.NewError(jsonrpc2.InvalidParams, err.Error())
 	}
 	return o, nil
 }
@@ -179,12 +192,15 @@ func (s *server) execute(ctx context.Context, o order) (results.Summary, error) 
 	}
 	o.First = s.board.failures()
 	round := s.board.begin()
-	summary, err := s.Executor.Run(ctx, tests, o.Request, func(event results.Event) {
-		s.diagnostics.observe(tests, event)
+	remember := results.Overall(func(event results.Event) {
 		s.board.observe(round, event)
 		if event.Kind != results.OutputEvent {
 			events = append(events, event)
 		}
+	})
+	summary, err := s.Executor.Run(ctx, tests, o.Request, func(event results.Event) {
+		s.diagnostics.observe(tests, event)
+		remember(event)
 		o.emit(event)
 	})
 	s.tellOutdated(s.board.end(round))

@@ -130,6 +130,7 @@ func (s *server) methodTable() map[string]method {
 		methodTesters:      slow(request(s.testers)),
 		methodTrust:        notification(s.trust),
 		methodDiscover:     slow(request(s.discover)),
+		methodBrowsers:     slow(request(s.browsers)),
 		methodWarm:         notification(s.warm),
 		methodRun:          slow(request(s.run)),
 		methodWatch:        slow(request(s.watchRequest)),

@@ -50,7 +50,7 @@ func (s *server) watchRequest(ctx context.Context, params runParams) (any, error
 	defer s.out.flush()
 	return nil, s.watch(ctx, params.selection(), func(ctx context.Context, selection tree.Selection) {
 		o := order{emit: s.stream(params.Run)}
-		o.Selection = selection
+		o.Selection, o.Browsers = selection, params.Browsers
 		if _, err := s.execute(ctx, o); err != nil {
 			s.show(protocol.MessageTypeError, "Rerunning the tests: "+err.Error())
 		}

@@ -35,20 +35,28 @@ func (e *Executor) Review(folder string) *regressor.Review {
 // openBaselines returns what ends the run's use of them, once its jobs have ended.
 func (r *run) openBaselines(ctx context.Context, t *tree.Tree, jobs []Job) (finish func()) {
 	whole := len(r.request.Include)+len(r.request.Exclude) == 0 && r.request.Title == ""
-	r.baselines = regressor.NewRun(r.ledger, regressor.Options{Update: r.request.Update, Prune: r.request.Prune, ReadOnly: InCI(), Whole: whole})
+	options := regressor.Options{Update: r.request.Update, Prune: r.request.Prune, ReadOnly: InCI(), Whole: whole}
+	for _, l := range r.lanes {
+		l.baselines = regressor.NewRun(l.ledger, options)
+		options.Update, options.Leader = false, r.request.browsers()[0]
+	}
+	// What one browser leaves unused, another may have asked for.
+	sweeps := len(r.lanes) == 1
 	var orphans []string
 	var searching sync.WaitGroup
-	if whole {
+	if whole && sweeps {
 		searching.Go(func() { orphans = regressor.Orphans(ctx, pageFolders(jobs)) })
 	}
 	return func() {
 		searching.Wait()
-		if ctx.Err() == nil {
+		if sweeps && ctx.Err() == nil {
 			end := r.reach.begin(nil, nil)
-			r.baselines.Sweep(t.Units(), orphans, &Attempt{Job: Job{Kept: r.options.Resident}, reach: r.reach})
+			r.lanes[0].baselines.Sweep(t.Units(), orphans, &Attempt{Job: Job{Kept: r.options.Resident}, reach: r.reach})
 			end()
 		}
-		r.baselines.Report()
+		for _, l := range r.lanes {
+			l.baselines.Report()
+		}
 	}
 }
 

@@ -43,15 +43,15 @@ func (r *run) survey(ctx context.Context, surveyor Surveyor, job Job) {
 		}
 	}()
 	if err := surveyor.Survey(limited, job); err != nil && ctx.Err() == nil {
-		r.ledger.Notice(fmt.Sprintf("left out of the coverage: %v", err))
+		r.lanes[0].ledger.Notice(fmt.Sprintf("left out of the coverage: %v", err))
 	}
 }
 
 // pageFor returns a page for a program. Coverage needs one that has run nothing, and spoils it: V8 does not count
 // blocks in the code that it had compiled before.
-func (r *run) pageFor(ctx context.Context, job Job, program Program) (*Page, error) {
+func (l *lane) pageFor(ctx context.Context, job Job, program Program) (*Page, error) {
 	if job.Coverage != nil {
-		return r.stage.newPage(ctx, job.Project.BrowserFlags)
+		return l.stage.newPage(ctx, job.Project.BrowserFlags)
 	}
-	return r.stage.take(ctx, job.Project.BrowserFlags, program)
+	return l.stage.take(ctx, job.Project.BrowserFlags, program)
 }

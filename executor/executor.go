@@ -25,7 +25,7 @@ type Options struct {
 	Toolchains map[project.Language]Toolchain
 	// Services answer the calls of the `footlight` module, by the kind of their message.
 	Services map[string]Service
-	// Browser is a name or a path. Empty finds one.
+	// Browser is a name or a path. Empty finds one. A request may ask for others.
 	Browser         string
 	Headed, Offline bool
 	// Resident keeps builds, the browser and a ready page between runs.
@@ -48,6 +48,8 @@ type Executor struct {
 	idle *time.Timer
 	// next is the job most likely to be asked for next.
 	next *Job
+	// stages has one for each browser that has been asked for, and stage among them.
+	stages map[string]*stage
 	// shown is the stage of the last run that was left open for the user.
 	shown *stage
 }
@@ -60,6 +62,7 @@ func New(options Options) *Executor {
 	options.Limits = options.Limits.withDefaults()
 	e := &Executor{options: options, tasks: task.NewGroup(context.Background()), reach: newReach()}
 	e.stage = newStage(e.tasks, options.Limits, browser.Options{Executable: options.Browser, Headed: options.Headed, Offline: options.Offline})
+	e.stages = map[string]*stage{options.Browser: e.stage}
 	e.builds = newBuilds(e.tasks, options.Toolchains, options.Limits.Build)
 	return e
 }
@@ -68,7 +71,7 @@ func New(options Options) *Executor {
 func (e *Executor) Close() error {
 	e.tasks.Stop()
 	e.eachKeeper(Keeper.Close)
-	return errors.Join(e.replaceShown(nil), e.stage.close())
+	return errors.Join(e.replaceShown(nil), e.closeStages())
 }
 
 // Exec runs a compiled program in a page, and returns its exit status.
@@ -150,7 +153,9 @@ func (e *Executor) rest(context.Context) {
 	if e.busy == 0 {
 		e.next = nil
 		e.builds.clear()
-		e.stage.clear()
+		for _, s := range e.stages {
+			s.clear()
+		}
 		e.eachKeeper(Keeper.Rest)
 		debug.FreeOSMemory()
 	}

@@ -39,22 +39,22 @@ func (e *Executor) CanShow() error {
 	return err
 }
 
-func (r *run) inspect(ctx context.Context, jobs []Job) {
-	inspection, options := r.request.Inspection, r.Executor.stage.options
+func (l *lane) inspect(ctx context.Context, jobs []Job) {
+	inspection, options := l.request.Inspection, l.stage.options
 	options.Headed, options.DevTools, options.Debuggable = options.Headed || inspection.Show, inspection.Show, inspection.Attach != nil
-	r.stage = newStage(r.tasks, r.options.Limits, options)
+	l.stage = newStage(l.tasks, l.options.Limits, options)
 	for _, job := range jobs {
 		job.Kept, job.Debug = false, true
-		r.runJob(ctx, job)
+		l.runJob(ctx, job)
 	}
 	var err error
 	if inspection.Show && ctx.Err() == nil {
-		err = r.replaceShown(r.stage)
+		err = l.replaceShown(l.stage)
 	} else {
-		err = r.stage.close()
+		err = l.stage.close()
 	}
 	if err != nil {
-		r.ledger.Notice(fmt.Sprintf("cleaning up: %v", err))
+		l.ledger.Notice(fmt.Sprintf("cleaning up: %v", err))
 	}
 }
 

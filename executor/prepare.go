@@ -39,7 +39,7 @@ func (r *run) prepare(ctx context.Context, job Job) (Preparation, error) {
 		return Preparation{}, nil
 	}
 	return r.preparations.of(job, func() (Preparation, error) {
-		return preparer.Prepare(ctx, job.Project, func(text string) { r.ledger.Output(job.Units[0].ID, text) })
+		return preparer.Prepare(ctx, job.Project, func(text string) { r.lanes[0].ledger.Output(job.Units[0].ID, text) })
 	}).result()
 }
 
@@ -60,7 +60,7 @@ func (r *run) undoPreparations() {
 	for _, begun := range r.preparations.begun {
 		if done, _ := begun.result(); done.Undo != nil {
 			if err := done.Undo(); err != nil {
-				r.ledger.Finish(begun.first.Units[0].ID, buildResult(err))
+				r.lanes[0].ledger.Finish(begun.first.Units[0].ID, buildResult(err))
 			}
 		}
 	}

@@ -17,37 +17,37 @@ import (
 var errFrozen = errors.New("the browser stopped answering, and was ended")
 
 // performWithRetries runs a job, and then what failed in it, each time in a new page.
-func (r *run) performWithRetries(ctx context.Context, job Job, program Program, reads *stamp.Set) {
-	for retries, again := r.request.Retries, true; again && ctx.Err() == nil; retries-- {
+func (l *lane) performWithRetries(ctx context.Context, job Job, program Program, reads *stamp.Set) {
+	for retries, again := l.request.Retries, true; again && ctx.Err() == nil; retries-- {
 		for _, unit := range job.Units {
 			if retries > 0 {
-				r.ledger.AllowRetry(unit.ID)
+				l.ledger.AllowRetry(unit.ID)
 			}
 		}
-		r.perform(ctx, job, program, reads)
+		l.perform(ctx, job, program, reads)
 		again = false
 		for _, unit := range job.Units {
-			again = r.ledger.Retry(unit.ID) || again
+			again = l.ledger.Retry(unit.ID) || again
 		}
 	}
 }
 
 // perform runs a job in one page after another, until no test is pending. Each fault is one test's, or
 // the job's own; and each page has to settle a test, so the loop ends.
-func (r *run) perform(ctx context.Context, job Job, program Program, reads *stamp.Set) {
+func (l *lane) perform(ctx context.Context, job Job, program Program, reads *stamp.Set) {
 	culprits, serial, restarted := map[tree.ID]bool{}, false, false
 	for settled := 0; ; {
 		attempt := &Attempt{
-			Ledger: r.ledger, Job: job, Culprits: culprits, Serial: serial, Title: r.request.Title, limits: r.options.Limits,
-			Args: slices.Concat(job.Project.Args, r.request.Args), timeout: cmp.Or(r.request.Timeout, job.Project.Timeout),
-			Unhurried: r.request.Inspection != nil, camera: r.camera, screenshots: map[tree.ID]string{}, reads: reads, reach: r.reach,
-			services: services{byKind: r.options.Services},
+			Ledger: l.ledger, Job: job, Culprits: culprits, Serial: serial, Title: l.request.Title, limits: l.options.Limits,
+			Args: slices.Concat(job.Project.Args, l.request.Args), timeout: cmp.Or(l.request.Timeout, job.Project.Timeout),
+			Unhurried: l.request.Inspection != nil, camera: l.camera, screenshots: map[tree.ID]string{}, reads: reads, reach: l.reach,
+			services: services{byKind: l.options.Services},
 		}
-		attempt.Baselines = r.baselines.Page(attempt)
-		err := r.attempt(ctx, program, attempt)
+		attempt.Baselines = l.baselines.Page(attempt)
+		err := l.attempt(ctx, program, attempt)
 		attempt.Baselines.Save()
 		if _, fatal := errors.AsType[launchError](err); fatal {
-			r.giveUp(err)
+			l.giveUp(err)
 		}
 		if ctx.Err() != nil {
 			return
@@ -71,32 +71,32 @@ func (r *run) perform(ctx context.Context, job Job, program Program, reads *stam
 
 		before := settled
 		var pending bool
-		if settled, pending = r.progress(job); !pending {
+		if settled, pending = l.progress(job); !pending {
 			return
 		}
 		if settled == before {
-			r.giveUpOn(job, err)
+			l.giveUpOn(job, err)
 			return
 		}
 	}
 }
 
-func (r *run) attempt(ctx context.Context, program Program, attempt *Attempt) error {
+func (l *lane) attempt(ctx context.Context, program Program, attempt *Attempt) error {
 	flags := attempt.Job.Project.BrowserFlags
-	page, err := r.pageFor(ctx, attempt.Job, program)
+	page, err := l.pageFor(ctx, attempt.Job, program)
 	if err == nil {
 		err = load(ctx, page, program)
 	}
 	if err != nil && ctx.Err() == nil && !errors.As(err, new(launchError)) {
 		// An earlier program may have left this or any spare page hanging, or the browser may have gone while idle.
-		if page, err = r.stage.newPage(ctx, flags); err == nil {
+		if page, err = l.stage.newPage(ctx, flags); err == nil {
 			err = load(ctx, page, program)
 		}
 	}
 	if err != nil {
 		return err
 	}
-	if err := r.request.Inspection.attach(ctx, page, attempt.Job); err != nil {
+	if err := l.request.Inspection.attach(ctx, page, attempt.Job); err != nil {
 		page.close()
 		return launchError{err}
 	}
@@ -111,10 +111,10 @@ func (r *run) attempt(ctx context.Context, program Program, attempt *Attempt) er
 		return nil
 	}
 	if err == nil {
-		if r.request.Inspection == nil || !r.request.Inspection.Show {
+		if l.request.Inspection == nil || !l.request.Inspection.Show {
 			page.finish()
 		}
-		r.stage.giveBack(page, flags, program)
+		l.stage.giveBack(page, flags, program)
 		return nil
 	}
 	if page.abandon(ctx) {
@@ -167,9 +167,9 @@ func (a *Attempt) blame(crash *Crash) {
 }
 
 // progress counts the job's nodes that have ended, and reports whether any test has yet to.
-func (r *run) progress(job Job) (settled int, pending bool) {
+func (l *lane) progress(job Job) (settled int, pending bool) {
 	for _, unit := range job.Units {
-		for _, node := range r.ledger.Below(unit.ID) {
+		for _, node := range l.ledger.Below(unit.ID) {
 			if node.Settled {
 				settled++
 			}
@@ -180,10 +180,10 @@ func (r *run) progress(job Job) (settled int, pending bool) {
 }
 
 // giveUpOn errors a job's pending tests, after a page that settled none. If it had a fault, the unit has been given that.
-func (r *run) giveUpOn(job Job, fault error) {
+func (l *lane) giveUpOn(job Job, fault error) {
 	if fault == nil {
-		r.fail(job, resultOf(results.Errored, "the test program ended without running the tests that were left"))
+		l.fail(job, resultOf(results.Errored, "the test program ended without running the tests that were left"))
 	} else {
-		r.fail(job, results.Result{})
+		l.fail(job, results.Result{})
 	}
 }

@@ -7,13 +7,12 @@ import (
 	"sync"
 	"time"
 
-	"footlight/discovery/stamp"
 	"footlight/discovery/project"
+	"footlight/discovery/stamp"
 	"footlight/discovery/tree"
 	"footlight/discovery/userbuild"
 	"footlight/results"
 	"footlight/results/coverage"
-	"footlight/results/regressor"
 )
 
 // ErrNoTests is the error of a run in which no selected test came to a result.
@@ -22,6 +21,8 @@ var ErrNoTests = errors.New("no tests found")
 // Request is one run.
 type Request struct {
 	tree.Selection
+	// Browsers are the names or paths of those to run each test in. With none, it is the executor's own.
+	Browsers []string
 	// Timeout limits each test. Zero leaves it to the project, and then to the test's framework.
 	Timeout time.Duration
 	// Args go to compiled test programs.
@@ -46,11 +47,9 @@ type Summary = results.Summary
 // run is a request under way.
 type run struct {
 	*Executor
-	request   Request
-	ledger    *results.Ledger
-	stage     *stage
-	camera    *camera
-	baselines *regressor.Run
+	request Request
+	lanes   []*lane
+	camera  *camera
 	// pages has a token for each page in use.
 	pages chan struct{}
 	// giveUp ends the run, because no more of it can be done.
@@ -59,23 +58,28 @@ type run struct {
 	preparations preparations
 }
 
-// Run runs the request's tests as they are on disk. It calls emit from one goroutine at a time, last with the
-// end event. Cancelling the context aborts what is unfinished, and is no error: the error is for what could not be run.
+// Run runs the tests of a request that has passed Check, as they are on disk. It calls emit from one goroutine at a time,
+// last with the end event.
+// Cancelling the context aborts what is unfinished, and is no error: the error is for what could not be run.
 func (e *Executor) Run(ctx context.Context, t *tree.Tree, request Request, emit func(results.Event)) (Summary, error) {
 	defer e.work()()
-	r := &run{Executor: e, request: request, stage: e.stage, pages: make(chan struct{}, pageLimit())}
+	r := &run{Executor: e, request: request, pages: make(chan struct{}, pageLimit())}
 	r.camera = &camera{dir: request.Screenshots}
-	r.ledger = results.NewLedger(t, request.Selection, emit)
-	unlisted := r.reportUnlisted()
+	ledgers := results.NewLedgers(t, request.Selection, request.browsers(), emit)
+	var unlisted error
+	for i, name := range request.browsers() {
+		r.lanes = append(r.lanes, &lane{run: r, ledger: ledgers.Each[i], stage: e.stageOf(name)})
+		unlisted = r.lanes[i].reportUnlisted()
+	}
 
 	going, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
 	r.giveUp = giveUp
-	jobs := putFirst(t, e.plan(t, r.ledger), request.First)
+	jobs := putFirst(t, e.plan(t, ledgers.Each[0]), request.First)
 	finishBaselines := r.openBaselines(going, t, jobs)
 	switch {
 	case request.Inspection != nil:
-		r.inspect(going, jobs)
+		r.lanes[0].inspect(going, jobs)
 	case request.Coverage != nil:
 		r.measure(going, t, jobs)
 	default:
@@ -86,11 +90,11 @@ func (e *Executor) Run(ctx context.Context, t *tree.Tree, request Request, emit 
 
 	switch {
 	case ctx.Err() != nil:
-		return r.ledger.End(results.Result{Outcome: results.Aborted}), nil
+		return ledgers.CutShort(results.Result{Outcome: results.Aborted}), nil
 	case going.Err() != nil:
-		return r.ledger.End(results.Result{Outcome: results.Errored}), context.Cause(going)
+		return ledgers.CutShort(results.Result{Outcome: results.Errored}), context.Cause(going)
 	}
-	summary := r.ledger.End(results.Result{Outcome: results.Errored})
+	summary := ledgers.End(results.Result{Outcome: results.Errored})
 	if summary.OK && summary.Selected == 0 {
 		return summary, ErrNoTests
 	}
@@ -98,9 +102,9 @@ func (e *Executor) Run(ctx context.Context, t *tree.Tree, request Request, emit 
 }
 
 // reportUnlisted errors the selected nodes whose tests discovery could not list.
-func (r *run) reportUnlisted() error {
+func (l *lane) reportUnlisted() error {
 	var unlisted []error
-	for _, node := range r.ledger.Broken() {
+	for _, node := range l.ledger.Broken() {
 		result := resultOf(results.Errored, node.Error)
 		result.Failures[0].Location = node.Location
 		if node.BuildFailed {
@@ -108,8 +112,8 @@ func (r *run) reportUnlisted() error {
 				result.Failures = append(result.Failures, results.Failure{Message: c.Message, Location: c.Location, Compile: true})
 			}
 		}
-		r.ledger.Finish(node.ID, result)
-		r.ledger.Abandon(node.ID, results.Result{Outcome: results.Errored})
+		l.ledger.Finish(node.ID, result)
+		l.ledger.Abandon(node.ID, results.Result{Outcome: results.Errored})
 		if !node.BuildFailed {
 			unlisted = append(unlisted, errors.New(node.Error))
 		}
@@ -121,7 +125,9 @@ func (r *run) runJobs(ctx context.Context, jobs []Job) {
 	if len(jobs) == 0 {
 		return
 	}
-	r.stage.fill(jobs[0].Project.BrowserFlags, min(len(jobs), pageLimit()))
+	for _, l := range r.lanes {
+		l.stage.fill(jobs[0].Project.BrowserFlags, min(len(jobs), pageLimit()))
+	}
 	r.builds.batch(jobs)
 	queue := make(chan int, len(jobs))
 	for i := range jobs {
@@ -147,11 +153,13 @@ func (r *run) runJobs(ctx context.Context, jobs []Job) {
 	// Another launch would only fail too, and might be taken for that of the next run.
 	if jobs[0].Kept && !errors.As(context.Cause(ctx), new(launchError)) {
 		r.expect(jobs[0])
-		if first != nil {
-			r.stage.fill(jobs[0].Project.BrowserFlags, 1)
-			r.stage.preload(jobs[0].Project.BrowserFlags, first)
+		for _, l := range r.lanes {
+			if first != nil {
+				l.stage.fill(jobs[0].Project.BrowserFlags, 1)
+				l.stage.preload(jobs[0].Project.BrowserFlags, first)
+			}
+			l.stage.renew()
 		}
-		r.stage.renew()
 	}
 }
 
@@ -175,41 +183,54 @@ func (r *run) runJob(ctx context.Context, job Job) Program {
 	}
 	defer func() {
 		// A fault of Footlight's own must not end the server, nor leave the other jobs' tests without a result.
-		if fault := recover(); fault != nil {
-			r.fail(job, resultOf(results.Errored, panicError(fault).Error()))
-		}
-		for _, unit := range job.Units {
-			r.ledger.Release(unit.ID)
+		fault := recover()
+		for _, l := range r.lanes {
+			if fault != nil {
+				l.fail(job, resultOf(results.Errored, panicError(fault).Error()))
+			}
+			for _, unit := range job.Units {
+				l.ledger.Release(unit.ID)
+			}
 		}
 	}()
 	prepared, err := r.prepare(ctx, job)
 	if err != nil {
-		if ctx.Err() == nil {
-			r.fail(job, buildResult(err))
-		}
+		failIn(ctx, r.lanes, job, buildResult(err))
 		return nil
 	}
 	job.Prepared = prepared.Values
-	program, inputs, err := r.builds.get(ctx, job)
-	if err != nil {
-		if ctx.Err() == nil {
-			r.reach.forget(job)
-			r.fail(job, buildResult(err))
+	var program Program
+	var inputs *stamp.Set
+	for i, stale := 0, true; i < len(r.lanes); i++ {
+		if stale {
+			if program, inputs, err = r.builds.get(ctx, job); err != nil {
+				if ctx.Err() == nil {
+					r.reach.forget(job)
+				}
+				failIn(ctx, r.lanes[i:], job, buildResult(err))
+				return nil
+			}
 		}
-		return nil
+		l := r.lanes[i]
+		stored := l.baselines.Stored()
+		l.runProgram(ctx, job, program, inputs)
+		stale = l.baselines.Stored() > stored // a baseline may be in the source
 	}
+	return program
+}
+
+func (l *lane) runProgram(ctx context.Context, job Job, program Program, inputs *stamp.Set) {
 	select {
-	case r.pages <- struct{}{}:
-		defer func() { <-r.pages }()
+	case l.pages <- struct{}{}:
+		defer func() { <-l.pages }()
 		reads := stamp.New()
-		defer r.reach.begin(inputs, reads)()
-		r.performWithRetries(ctx, job, program, reads)
+		defer l.reach.begin(inputs, reads)()
+		l.performWithRetries(ctx, job, program, reads)
 		if inputs != nil && ctx.Err() == nil {
-			r.reach.ran(job, program, inputs, reads)
+			l.reach.ran(job, program, inputs, reads)
 		}
 	case <-ctx.Done():
 	}
-	return program
 }
 
 func buildResult(err error) results.Result {
@@ -217,12 +238,4 @@ func buildResult(err error) results.Result {
 		return results.Result{Outcome: results.Errored, Failures: broken.Failures}
 	}
 	return resultOf(results.Errored, fmt.Sprintf("could not build: %v", err))
-}
-
-// fail gives a job's units an error that belongs to no test, and errors the tests that it keeps from running.
-func (r *run) fail(job Job, result results.Result) {
-	r.ledger.Finish(job.Units[0].ID, result)
-	for _, unit := range job.Units {
-		r.ledger.Abandon(unit.ID, results.Result{Outcome: results.Errored})
-	}
 }

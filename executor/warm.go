@@ -8,9 +8,12 @@ import (
 	"footlight/results"
 )
 
-// Prestart has the browser and a page opened in the background, for a run that is still being planned.
-func (e *Executor) Prestart() {
+// Prestart has the browser, and any others, opened with a page in the background, for a run that is still being planned.
+func (e *Executor) Prestart(others ...string) {
 	e.stage.fill(nil, 1)
+	for _, name := range others {
+		e.stageOf(name).fill(nil, 1)
+	}
 }
 
 // Warm readies the browser, the build and a page for the first of the nodes, since a run of it is near.

@@ -85,7 +85,7 @@ func (l *Ledger) remove(ids []tree.ID) {
 	for _, id := range ids {
 		l.entries[id].removeAll(l.emit)
 	}
-	l.tree.Refute(ids)
+	l.refute(ids)
 }
 
 func (e *entry) removeAll(emit func(Event)) {

@@ -14,6 +14,7 @@ import (
 type Ledger struct {
 	mu        sync.Mutex
 	tree      *tree.Tree
+	refute    func([]tree.ID)
 	emit      func(Event)
 	selection tree.Selection
 	included  map[tree.ID]bool

@@ -8,17 +8,33 @@ import (
 
 // NewLedger opens a run of the selection, and announces the selected nodes that the tree has.
 func NewLedger(t *tree.Tree, selection tree.Selection, emit func(Event)) *Ledger {
+	return openLedger(t, selection, scopeOf(t, selection), emit)
+}
+
+func openLedger(t *tree.Tree, selection tree.Selection, scope []tree.Node, emit func(Event)) *Ledger {
 	root := &entry{announced: true, covered: len(selection.Include) == 0}
 	l := &Ledger{
-		tree: t, emit: emit, selection: selection, root: root,
+		tree: t, refute: t.Refute, emit: emit, selection: selection, root: root,
 		included: setOf(selection.Include), excluded: setOf(selection.Exclude),
 		entries: map[tree.ID]*entry{tree.Root: root},
 		summary: Summary{Counts: Counts{}, OK: true},
 		noticed: map[string]bool{},
 	}
-	if root.covered {
-		l.adopt(t.Below(tree.Root))
+	l.adopt(scope)
+	root.each(func(e *entry) {
+		if e.needed {
+			l.announce(e)
+		}
+	})
+	return l
+}
+
+// scopeOf returns the part of the tree that a run of the selection copies, parents first. A node may come twice.
+func scopeOf(t *tree.Tree, selection tree.Selection) []tree.Node {
+	if len(selection.Include) == 0 {
+		return t.Below(tree.Root)
 	}
+	var scope []tree.Node
 	copied := map[tree.ID]bool{}
 	for _, id := range selection.Include {
 		lineage := t.Lineage(id)
@@ -29,16 +45,10 @@ func NewLedger(t *tree.Tree, selection tree.Selection, emit func(Event)) *Ledger
 		if len(lineage) > 0 && !copied[lineage[len(lineage)-1].ID] {
 			top := lineage[len(lineage)-1].ID
 			copied[top] = true
-			l.adopt(lineage)
-			l.adopt(t.Below(top))
+			scope = append(append(scope, lineage...), t.Below(top)...)
 		}
 	}
-	root.each(func(e *entry) {
-		if e.needed {
-			l.announce(e)
-		}
-	})
-	return l
+	return scope
 }
 
 func setOf(ids []tree.ID) map[tree.ID]bool {

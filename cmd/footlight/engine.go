@@ -82,12 +82,13 @@ func addProjectFlag(cmd *cobra.Command, names *[]string) {
 	cmd.Flags().StringArrayVar(names, "project", nil, "take only the project called `NAME`, here or in its Vitest config; may be repeated")
 }
 
+const browserUsage = "the browser's `NAME_OR_PATH`: chromium, chrome, edge, firefox or an executable"
+
 func addBrowserFlag(cmd *cobra.Command, options *executor.Options) {
-	cmd.Flags().StringVar(&options.Browser, "browser", "", "the browser's `NAME_OR_PATH`: chromium, chrome, edge or an executable")
+	cmd.Flags().StringVar(&options.Browser, "browser", "", browserUsage)
 }
 
 func addPageFlags(cmd *cobra.Command, options *executor.Options) {
-	addBrowserFlag(cmd, options)
 	cmd.Flags().BoolVar(&options.Headed, "headed", false, "show the browser's window")
 	addOfflineFlag(cmd, options)
 }

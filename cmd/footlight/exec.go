@@ -40,6 +40,7 @@ func execCommand() *cobra.Command {
 	}
 	// All that follows the file is the program's, flags included.
 	cmd.Flags().SetInterspersed(false)
+	addBrowserFlag(cmd, &options)
 	addPageFlags(cmd, &options)
 	return cmd
 }

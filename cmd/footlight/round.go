@@ -72,6 +72,7 @@ func (r *runner) run(ctx context.Context, chosen choice, junit *junitFile) (bool
 		request.First = r.history.Failed()
 	}
 	var units []tree.ID
+	remember := results.Overall(r.history.Record)
 	defer r.saveHistory()
 	summary, err := r.engine.Run(ctx, chosen.tests, request, func(event results.Event) {
 		if event.Node.Unit != nil {
@@ -80,7 +81,7 @@ func (r *runner) run(ctx context.Context, chosen choice, junit *junitFile) (bool
 			r.beforeEnd(units)
 		}
 		show(event)
-		r.history.Record(event)
+		remember(event)
 		if junit != nil {
 			junit.Report(event)
 		}

@@ -69,6 +69,7 @@ The exit status is 0 if all went well, 1 if a test or a build did not, and 2 if 
 	flags.BoolVar(&options.request.Prune, "prune", false, "remove obsolete baselines, in the files whose tests all pass")
 	addProjectFlag(cmd, &options.projects)
 	options.coverage.addFlags(cmd)
+	flags.StringArrayVar(&options.request.Browsers, "browser", nil, browserUsage+"; may be repeated")
 	addPageFlags(cmd, &options.executor)
 	return cmd
 }
@@ -98,15 +99,22 @@ func (o runOptions) runAndReport(cmd *cobra.Command) error {
 	if o.request.Coverage, err = o.coverage.begin(cmd, folders); err != nil {
 		return err
 	}
+	if o.show {
+		o.request.Inspection = &executor.Inspection{Show: true}
+	}
+	if err := o.request.Check(); err != nil {
+		return usageError(cmd, err)
+	}
+	if len(o.request.Browsers) > 0 {
+		o.executor.Browser = o.request.Browsers[0]
+	}
 	o.paths = o.changed.takeRef(ctx, o.paths)
 	o.executor.Resident = o.watch || o.untilFailure || o.changed.given
 	r := &runner{runOptions: o, out: cmd.OutOrStdout(), folders: folders, engine: newExecutor(o.executor), history: history.Open(folders[0])}
 	defer closeExecutor(r.engine)
 	r.request.Screenshots = r.history.ScreenshotDir()
-	if o.show {
-		r.request.Inspection = &executor.Inspection{Show: true}
-	} else {
-		r.engine.Prestart()
+	if !o.show {
+		r.engine.Prestart(o.request.Browsers...)
 	}
 
 	if o.watch {

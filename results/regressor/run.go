@@ -21,6 +21,8 @@ type Options struct {
 	ReadOnly bool
 	// Whole is set for a run of the whole workspace.
 	Whole bool
+	// Leader, if set, is the browser that has run the same tests first, and alone changes the baselines that exist.
+	Leader string
 }
 
 // Run is one run's use of baselines. It is safe for concurrent use.
@@ -77,6 +79,10 @@ func (r *Run) propose(slot string, e Edit) string {
 	if r.options.ReadOnly {
 		return ""
 	}
+	if leader := r.options.Leader; leader != "" {
+		r.ledger.Advise("All browsers are held against the same baselines. Only the first, " + leader + ", updates them or has a change wait for review.")
+		return ""
+	}
 	id, err := keep(slot, e)
 	if err != nil {
 		r.ledger.Notice("Changes cannot be kept for review, because the user's cache folder cannot be written.")
@@ -99,7 +105,7 @@ func (r *Run) withdraw(slot string) {
 
 // drop needs the lock.
 func (r *Run) drop(slot string) {
-	if !r.options.ReadOnly && (r.waiting[slot] || r.earlier()[slot]) && drop(slot) == nil {
+	if !r.options.ReadOnly && r.options.Leader == "" && (r.waiting[slot] || r.earlier()[slot]) && drop(slot) == nil {
 		delete(r.waiting, slot)
 	}
 }
@@ -119,6 +125,13 @@ func (r *Run) stored(f *file, edits []Edit) {
 		}
 		r.written[slot] = true
 	}
+}
+
+// Stored counts the baselines that the run has written so far.
+func (r *Run) Stored() int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return len(r.written)
 }
 
 // Report tells the user what was stored and what waits.
