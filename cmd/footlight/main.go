@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strconv"
 	"strings"
 	"syscall"
@@ -70,27 +69,20 @@ func rootCommand() *cobra.Command {
 	// Cobra would otherwise list all processes on Windows, to learn whether Explorer started this one.
 	cobra.MousetrapHelpText = ""
 	root := &cobra.Command{
-		Use:               "footlight",
-		Short:             "Footlight finds the tests of code that runs in a browser, and runs them there.",
-		Version:           version(),
-		SilenceErrors:     true,
-		SilenceUsage:      true,
-		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+		Use:           "footlight",
+		Short:         "Footlight finds the tests of code that runs in a browser, and runs them there.",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(runCommand(), listCommand(), reviewCommand(), recordCommand(), execCommand(), lspCommand(), testersCommand(), typesCommand(), doctorCommand())
+	addCompletions(root)
 	return root
 }
 
 func usageError(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
 
 // tell writes a message for the user on stderr.
