@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"footlight/discovery/tree"
 	"footlight/results"
 )
 
@@ -32,8 +31,7 @@ func (j *JUnit) Report(event results.Event) {
 
 // CouldNotRun records why the run fell short, so that its report is not read as a success.
 func (j *JUnit) CouldNotRun(err error) {
-	e := j.record.announce(tree.Node{ID: "footlight", Kind: tree.Package, Name: "footlight"})
-	e.result = results.Result{Outcome: results.Errored, Failures: []results.Failure{{Message: err.Error()}}}
+	j.record.couldNotRun(err)
 }
 
 type junitTotals struct {
@@ -71,8 +69,7 @@ type junitCase struct {
 }
 
 type junitSkip struct {
-	Message string          `xml:"message,attr,omitempty"`
-	Type    results.Outcome `xml:"type,attr,omitempty"`
+	Message string `xml:"message,attr,omitempty"`
 }
 
 type junitTry struct {
@@ -105,9 +102,9 @@ func (t *junitTotals) count(c junitCase) {
 
 // Write writes the report of all events so far.
 func (j *JUnit) Write(w io.Writer) error {
-	report := junitReport{junitTotals: junitTotals{Time: seconds(time.Since(j.began))}}
+	report := junitReport{junitTotals: junitTotals{Time: seconds(j.record.elapsed(j.began))}}
 	suites := map[*entry]*junitSuite{}
-	for _, e := range j.record.announced {
+	for e := range j.record.all() {
 		if outcome := e.result.Outcome; outcome == "" || !e.isTest() && !outcome.Bad() {
 			continue
 		}
@@ -158,7 +155,7 @@ func (j *JUnit) testCase(e *entry, suite string) junitCase {
 	case outcome != results.Passed:
 		c.Skipped = &junitSkip{}
 		if len(e.result.Failures) > 0 {
-			c.Skipped = &junitSkip{Message: reason(j.folders, e.result.Failures[0]), Type: outcome}
+			c.Skipped = &junitSkip{Message: reason(j.folders, e.result.Failures[0])}
 		}
 	default:
 		for _, earlier := range e.retried {

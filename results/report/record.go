@@ -1,8 +1,11 @@
 package report
 
 import (
+	"cmp"
+	"iter"
 	"slices"
 	"strings"
+	"time"
 
 	"footlight/discovery/tree"
 	"footlight/results"
@@ -14,6 +17,8 @@ type record struct {
 	// announced is in the order of the tree, as far as it was known when the run began.
 	announced []*entry
 	projects  int
+	// took is the length of a run that is read from its streams, and not seen as it happens.
+	took time.Duration
 }
 
 type entry struct {
@@ -27,6 +32,9 @@ type entry struct {
 	retried []results.Result
 	// badBelow is set once a descendant has a bad outcome.
 	badBelow bool
+	// In a run in several browsers, all that happens to a node is kept in its twins, one for each browser.
+	twins   []*entry
+	browser string
 }
 
 // add takes in an event, and returns the entry that it is about, if any.
@@ -34,7 +42,10 @@ func (r *record) add(event results.Event) *entry {
 	if event.Kind == results.NodeEvent {
 		return r.announce(event.Node)
 	}
-	e := r.entries[event.ID]
+	if event.Kind == results.EndEvent {
+		r.took = event.Result.Duration
+	}
+	e := r.entries[event.ID].in(event.Browser)
 	if e == nil {
 		return nil
 	}
@@ -70,18 +81,64 @@ func (r *record) announce(node tree.Node) *entry {
 		}
 	}
 	e.node, e.parent = node, r.entries[node.Parent]
+	for _, twin := range e.twins {
+		twin.node, twin.parent = node, e.parent.in(twin.browser)
+	}
 	return e
 }
 
-// holderName names the entry's holder, with its project if the run has several: each may have a package of that name.
-func (r *record) holderName(e *entry) string {
-	holder := e.holder()
-	for above := holder.parent; above != nil && r.projects > 1; above = above.parent {
-		if above.node.Kind == tree.Project {
-			return oneLine(above.node.Name + " › " + holder.node.Name)
+// in returns the entry's twin for a browser, or the entry itself for none.
+func (e *entry) in(browser string) *entry {
+	if e == nil || browser == "" {
+		return e
+	}
+	for _, twin := range e.twins {
+		if twin.browser == browser {
+			return twin
 		}
 	}
-	return oneLine(holder.node.Name)
+	twin := &entry{node: e.node, parent: e.parent.in(browser), browser: browser}
+	e.twins = append(e.twins, twin)
+	slices.SortFunc(e.twins, func(a, b *entry) int { return strings.Compare(a.browser, b.browser) })
+	return twin
+}
+
+// all yields each entry, followed by its twins.
+func (r *record) all() iter.Seq[*entry] {
+	return func(yield func(*entry) bool) {
+		for _, e := range r.announced {
+			for _, each := range append([]*entry{e}, e.twins...) {
+				if !yield(each) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (r *record) elapsed(began time.Time) time.Duration {
+	return cmp.Or(r.took, time.Since(began))
+}
+
+// couldNotRun records why the run fell short, so that its report is not read as a success.
+func (r *record) couldNotRun(err error) {
+	e := r.announce(tree.Node{ID: "footlight", Kind: tree.Package, Name: "footlight"})
+	e.result = results.Result{Outcome: results.Errored, Failures: []results.Failure{{Message: err.Error()}}}
+}
+
+// holderName names the entry's holder, with its project if the run has several: each may have a package of that name.
+// The same goes for its browser.
+func (r *record) holderName(e *entry) string {
+	holder, browser := e.holder(), ""
+	if e.browser != "" {
+		browser = "[" + e.browser + "] "
+	}
+	for above := holder.parent; above != nil && r.projects > 1; above = above.parent {
+		if above.node.Kind == tree.Project {
+			return oneLine(browser + above.node.Name + " › " + holder.node.Name)
+		}
+	}
+	return oneLine(browser + holder.node.Name)
 }
 
 func (e *entry) isTest() bool {

@@ -72,7 +72,7 @@ func (t *Terminal) Close() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	details := failureWriter{out: &t.unwritten, screen: t.screen, folders: t.folders, sources: sources{}}
-	for _, e := range t.record.announced {
+	for e := range t.record.all() {
 		if e.result.Outcome.Bad() && e.borrowedCause() == "" {
 			fmt.Fprintf(&t.unwritten, "\n%s %s\n", t.screen.bold(t.screen.red(strings.ToUpper(string(e.result.Outcome)))), t.fullTitle(e))
 			details.write(e)
@@ -85,7 +85,7 @@ func (t *Terminal) Close() {
 		fmt.Fprintf(&t.unwritten, "\n%s %s\n", t.screen.yellow("note:"), Printable(text))
 	}
 	if tally := t.tally(); tally != "" {
-		fmt.Fprintf(&t.unwritten, "\n%s in %s\n", tally, duration(time.Since(t.began)))
+		fmt.Fprintf(&t.unwritten, "\n%s in %s\n", tally, duration(t.record.elapsed(t.began)))
 	}
 	t.draw("")
 }
