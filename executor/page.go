@@ -30,11 +30,12 @@ var errUnresponsive = errors.New("the browser stopped answering while it opened 
 
 // Page is a tab with an origin of its own, that shows one program's document after another.
 type Page struct {
-	stage   *stage
-	browser *browser.Browser
-	tab     *browser.Tab
-	user    *input.User
-	site    *host.Site
+	stage     *stage
+	browser   *browser.Browser
+	tab       *browser.Tab
+	user      *input.User
+	site      *host.Site
+	leaveSeat func()
 	// used is set once a program's own code has run in the document.
 	used     bool
 	cleanups []func()
@@ -91,12 +92,18 @@ type ConsoleLine struct {
 	IsError bool
 }
 
-func (s *stage) newPage(ctx context.Context, flags []string) (*Page, error) {
-	running, err := s.browser(ctx, flags)
+func (s *stage) newPage(ctx context.Context, flags []string) (_ *Page, err error) {
+	at, leaveSeat := s.takeSeat(flags)
+	defer func() {
+		if err != nil {
+			leaveSeat()
+		}
+	}()
+	running, err := s.browser(ctx, at, flags)
 	if err != nil {
 		return nil, err
 	}
-	p := &Page{stage: s, browser: running, routes: http.NotFoundHandler()}
+	p := &Page{stage: s, browser: running, leaveSeat: leaveSeat, routes: http.NotFoundHandler()}
 	limited, cancel := context.WithTimeoutCause(ctx, s.limits.Open, errUnresponsive)
 	defer cancel()
 	if p.tab, err = running.NewTab(limited, browser.TabOptions{Binding: testpage.Binding, Prelude: s.scripts.Get(preludeScript)}); err != nil {
@@ -146,7 +153,7 @@ func (p *Page) Open(ctx context.Context, document Document) error {
 	p.document = &openDocument{Document: document, rest: make(chan string, 1)}
 	p.mu.Unlock()
 	limit := p.stage.limits.Open
-	if p.used {
+	if p.used && p.tab.WaitsForLastDocument() {
 		limit = p.stage.limits.Leave
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, errUnresponsive)
@@ -268,6 +275,7 @@ func (p *Page) runCleanups() {
 func (p *Page) close() {
 	p.tab.Close()
 	p.site.Close()
+	p.leaveSeat()
 	p.finish()
 }
 

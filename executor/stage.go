@@ -22,12 +22,19 @@ type stage struct {
 	options browser.Options
 	scripts testpage.Scripts
 
-	mu      sync.Mutex
-	scratch *scratch.Dir
-	server  *host.Server
-	// browsers has one for each set of launch flags.
-	browsers map[string]*future[*launched]
+	mu       sync.Mutex
+	scratch  *scratch.Dir
+	server   *host.Server
+	browsers map[seat]*future[*launched]
+	taken    map[seat]bool
 	spare    []sparePage
+}
+
+// seat is where a page runs. There is a browser for each set of launch flags, and where the tabs of one would share
+// its focus, a further one for each page that is open at the same time.
+type seat struct {
+	flags  string
+	number int
 }
 
 type launched struct {
@@ -43,7 +50,7 @@ func (e launchError) Unwrap() error { return e.error }
 func newStage(tasks *task.Group, limits Limits, options browser.Options) *stage {
 	options.LoopbackDomain, options.LaunchLimit = host.Domain, limits.Launch
 	tasks.Start(func(context.Context) { scratch.Sweep() })
-	return &stage{tasks: tasks, limits: limits, options: options, browsers: map[string]*future[*launched]{}}
+	return &stage{tasks: tasks, limits: limits, options: options, browsers: map[seat]*future[*launched]{}, taken: map[seat]bool{}}
 }
 
 func (s *stage) tempDir() (string, error) {
@@ -76,10 +83,27 @@ func flagsKey(flags []string) string {
 	return strings.Join(browser.EffectiveFlags(flags), "\x00")
 }
 
-// browser returns the running browser with the flags. One that failed or was lost is started anew.
-func (s *stage) browser(ctx context.Context, flags []string) (*browser.Browser, error) {
+// takeSeat finds a page the first seat that is free.
+func (s *stage) takeSeat(flags []string) (at seat, leave func()) {
+	if !browser.KindOf(s.options.Executable).SharesFocus() {
+		return seat{flags: flagsKey(flags)}, func() {}
+	}
 	s.mu.Lock()
-	key := flagsKey(flags)
+	defer s.mu.Unlock()
+	for s.taken[at] {
+		at.number++
+	}
+	s.taken[at] = true
+	return at, sync.OnceFunc(func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		delete(s.taken, at)
+	})
+}
+
+// browser returns the seat's running browser. One that failed or was lost is started anew.
+func (s *stage) browser(ctx context.Context, key seat, flags []string) (*browser.Browser, error) {
+	s.mu.Lock()
 	current := s.browsers[key]
 	if current == nil || current.finished() && (current.err != nil || current.value.Lost()) {
 		last := current
@@ -136,7 +160,7 @@ func (s *stage) clear() {
 	}
 	s.mu.Lock()
 	browsers := s.browsers
-	s.browsers = map[string]*future[*launched]{}
+	s.browsers = map[seat]*future[*launched]{}
 	s.mu.Unlock()
 	for _, running := range browsers {
 		<-running.done

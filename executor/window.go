@@ -56,7 +56,7 @@ func (w *Window) open(ctx context.Context, handler http.Handler, flags []string,
 		return err
 	}
 	w.Origin = site.Origin()
-	running, err := w.stage.browser(ctx, flags)
+	running, err := w.stage.browser(ctx, seat{}, flags)
 	if err != nil {
 		return err
 	}

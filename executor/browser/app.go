@@ -4,10 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+)
 
-	"github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/page"
+var (
+	errDownload      = errors.New("it is a download, not a page")
+	errNoEarlierPage = errors.New("there is no earlier page")
 )
 
 // AppOptions is what every document of an application's tab starts with, in frames of any origin. Both are optional.
@@ -20,14 +21,7 @@ func (b *Browser) NewAppTab(ctx context.Context, options AppOptions) (*Tab, erro
 	if err != nil {
 		return nil, err
 	}
-	// A full browser would save what a test downloads among the user's own files.
-	_, err = call(ctx, t.browser, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
-		Behavior: browser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: t.context,
-	})
-	if err == nil {
-		_, err = t.Frames(ctx)
-	}
-	if err != nil {
+	if _, err := t.Frames(ctx); err != nil {
 		t.Close()
 		return nil, err
 	}
@@ -36,40 +30,17 @@ func (b *Browser) NewAppTab(ctx context.Context, options AppOptions) (*Tab, erro
 
 // Visit shows a URL, and returns when its page has loaded.
 func (t *Tab) Visit(ctx context.Context, url string) error {
-	return t.travel(ctx, "opening "+url, false, func() error {
-		result, err := call(ctx, t.page, page.Navigate, page.NavigateParams{URL: url})
-		switch {
-		case result.IsDownload:
-			return errors.New("it is a download, not a page")
-		case result.ErrorText != "":
-			return errors.New(result.ErrorText)
-		}
-		return err
-	})
+	return t.travel(ctx, "opening "+url, false, func() error { return t.visit(ctx, url) })
 }
 
 // Reload loads the page again.
 func (t *Tab) Reload(ctx context.Context) error {
-	return t.travel(ctx, "reloading the page", false, func() error {
-		_, err := call(ctx, t.page, page.Reload, page.ReloadParams{})
-		return err
-	})
+	return t.travel(ctx, "reloading the page", false, func() error { return t.reload(ctx) })
 }
 
 // Back does what the browser's button does.
 func (t *Tab) Back(ctx context.Context) error {
-	return t.travel(ctx, "going back", true, func() error {
-		history, err := call(ctx, t.page, page.GetNavigationHistory, cdp.Empty{})
-		if err != nil {
-			return err
-		}
-		earlier := history.Entries[:history.CurrentIndex]
-		if len(earlier) == 0 || len(earlier) == 1 && earlier[0].URL == blank {
-			return errors.New("there is no earlier page")
-		}
-		_, err = call(ctx, t.page, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: earlier[len(earlier)-1].ID})
-		return err
-	})
+	return t.travel(ctx, "going back", true, func() error { return t.back(ctx) })
 }
 
 // travel starts a navigation, and waits for its arrival and then for the page's load.

@@ -5,10 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"time"
-
-	"github.com/chromedp/cdproto"
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/page"
 )
 
 // startLimit is how long a request for another document may go without a start. The browser tells nothing
@@ -19,26 +15,12 @@ const startLimit = time.Second
 // browser's of the start, so a further request may be waiting while an earlier one has started.
 type departure struct{ requested, started bool }
 
-func (tree *frameTree) followDepartures(message *cdproto.Message) {
-	of := func(id cdp.FrameID) *departure {
-		// A frame's first, empty document is nothing that a user could go on to act on.
-		if f := tree.document(id); f != nil && f.url != "" {
-			return &f.departure
-		}
-		return new(departure)
+func (tree *frameTree) departureOf(id string) *departure {
+	// A frame's first, empty document is nothing that a user could go on to act on.
+	if f := tree.document(id); f != nil && f.url != "" {
+		return &f.departure
 	}
-	on(tree, message, page.FrameRequestedNavigation, func(e page.EventFrameRequestedNavigation) {
-		if e.Disposition == page.ClientNavigationDispositionCurrentTab {
-			of(e.FrameID).requested = true
-		}
-	})
-	on(tree, message, page.FrameStartedNavigating, func(e page.EventFrameStartedNavigating) { *of(e.FrameID) = departure{started: true} })
-	on(tree, message, page.FrameStoppedLoading, func(e page.EventFrameStoppedLoading) { of(e.FrameID).started = false })
-	on(tree, message, page.NavigatedWithinDocument, func(e page.EventNavigatedWithinDocument) {
-		if e.NavigationType != page.NavigatedWithinDocumentNavigationTypeHistoryAPI {
-			*of(e.FrameID) = departure{}
-		}
-	})
+	return new(departure)
 }
 
 // Act performs input that is meant for a frame. If that starts a navigation, in any frame, it returns only when

@@ -13,7 +13,7 @@ import (
 
 // Find returns the executable of the browser to run tests in. It starts no process.
 //
-// nameOrPath, or else FOOTLIGHT_BROWSER, is chromium, chrome, edge, a command on PATH or a path. With neither,
+// nameOrPath, or else FOOTLIGHT_BROWSER, is chromium, chrome, edge, firefox, a command on PATH or a path. With neither,
 // a headless shell comes first, as it starts several times faster than a full browser.
 func Find(nameOrPath string, headed bool) (string, error) {
 	// Where either folder is unknown, the places below it are left out.
@@ -43,6 +43,8 @@ func (s system) find(nameOrPath string, headed bool) (string, error) {
 		sources = []source{s.chrome, s.cachedChrome}
 	case "edge":
 		sources = []source{s.edge}
+	case "firefox":
+		sources = []source{s.firefox}
 	default:
 		return named(wanted, headed)
 	}
@@ -59,7 +61,7 @@ func (s system) find(nameOrPath string, headed bool) (string, error) {
 func named(commandOrPath string, headed bool) (string, error) {
 	path, err := exec.LookPath(commandOrPath)
 	if err != nil {
-		return "", fmt.Errorf("finding the browser: %w; --browser and FOOTLIGHT_BROWSER take chromium, chrome, edge or the path of an executable", err)
+		return "", fmt.Errorf("finding the browser: %w; --browser and FOOTLIGHT_BROWSER take chromium, chrome, edge, firefox or the path of an executable", err)
 	}
 	if headed && isHeadlessShell(path) {
 		return "", fmt.Errorf("%s is a headless shell, which cannot show a window; name a full browser, such as chromium", path)
@@ -89,6 +91,8 @@ func (s system) notFound(name string, headed bool) error {
 	switch {
 	case name == "edge":
 		install = "it from https://www.microsoft.com/edge"
+	case name == "firefox":
+		install = "it from https://www.firefox.com or your distribution (Debian: `sudo apt install firefox-esr`)"
 	case name == "chrome":
 		install = "it from https://www.google.com/chrome"
 	case headed && s.os == "linux":

@@ -27,6 +27,10 @@ func (s system) edge() []string {
 		"opt/microsoft/msedge/msedge", "Microsoft Edge", "Microsoft/Edge/Application/msedge.exe")
 }
 
+func (s system) firefox() []string {
+	return s.installed([]string{"firefox", "firefox-esr"}, "opt/firefox/firefox", "Firefox", "Mozilla Firefox/firefox.exe")
+}
+
 // installed lists a browser's commands, and then the places where its installer puts it on this system.
 func (s system) installed(commands []string, linuxPath, macApp, windowsPath string) []string {
 	folders, path := []string{s.root}, linuxPath
@@ -45,7 +49,7 @@ func (s system) installed(commands []string, linuxPath, macApp, windowsPath stri
 }
 
 func macExecutable(app string) string {
-	return app + ".app/Contents/MacOS/" + app
+	return app + ".app/Contents/MacOS/" + strings.Replace(app, "Firefox", "firefox", 1)
 }
 
 func (s system) cachedHeadlessShell() []string {

@@ -38,6 +38,8 @@ func TestFind(t *testing.T) {
 		{name: "Windows", os: "windows", files: []string{windowsEdge}, env: map[string]string{"ProgramFiles(x86)": "x86"}, want: windowsEdge},
 		{name: "by name, in any case", ask: "Edge", files: []string{shell, "bin/microsoft-edge"}, want: "bin/microsoft-edge"},
 		{name: "chromium is the full browser", ask: "chromium", files: []string{shell, "bin/chromium"}, want: "bin/chromium"},
+		{name: "Firefox by Debian's name", ask: "firefox", files: []string{shell, "bin/firefox-esr"}, want: "bin/firefox-esr"},
+		{name: "Firefox only when asked for", files: []string{"bin/firefox"}, wantErr: "found no Chromium"},
 		{name: "a relative path", ask: "my apps/b", files: []string{shell, "my apps/b"}, want: "my apps/b"},
 		{name: "the variable", files: []string{shell, "b"}, env: map[string]string{"FOOTLIGHT_BROWSER": "b"}, want: "b"},
 		{name: "the flag over the variable", ask: "./a", files: []string{"a", "b"}, env: map[string]string{"FOOTLIGHT_BROWSER": "b"}, want: "a"},

@@ -5,16 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
-
-	"github.com/chromedp/cdproto"
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/dom"
-	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/cdproto/runtime"
 )
 
 // ErrGone is the error of a call into a document that has been replaced or removed.
@@ -22,6 +14,9 @@ var ErrGone = errors.New("the document has gone")
 
 // registry is what testpage/src/handles.ts leaves in a document.
 const registry = `globalThis[Symbol.for("footlight.handles")]`
+
+// isolatedWorld names the globals in which the page cannot interfere.
+const isolatedWorld = "footlight"
 
 // Script is a classic script that leaves its methods with offer(Name, {...}) of handles.ts.
 type Script struct{ Name, Source string }
@@ -35,23 +30,31 @@ type Element struct {
 // Frame is one document in the tab or in one of its frames. A navigation ends it and brings another Frame,
 // so a handle never comes to mean an element of a later document. It is safe for concurrent use.
 type Frame struct {
-	tree    *frameTree
-	id      cdp.FrameID
-	session session
-	world   runtime.ExecutionContextID
-	// unique names the same world, and unlike its number is not used again by another process.
-	unique string
-	life   context.Context
-	end    context.CancelFunc
+	tree   *frameTree
+	driver documentDriver
+	// id names the frame, and unique this document of it.
+	id, unique string
+	life       context.Context
+	end        context.CancelFunc
 
 	installed sync.Map
-	isolated  atomic.Int64
 	owner     atomic.Int64
 
 	// The tree's lock guards these.
 	parent    *Frame
 	url       string
 	departure departure
+}
+
+// documentDriver runs scripts in one document, and waits for any promise that they give.
+type documentDriver interface {
+	run(ctx context.Context, script string) error
+	// evaluate is for an expression that gives a string or nothing, and may use eval.
+	evaluate(ctx context.Context, expression string) (string, error)
+	runIsolated(ctx context.Context, script string) error
+	ownerOf(ctx context.Context, child *Frame) (Element, error)
+	// setFiles takes the file input as an expression.
+	setFiles(ctx context.Context, input string, paths []string) error
 }
 
 // Parent is nil for the top frame.
@@ -77,7 +80,7 @@ func (f *Frame) Install(ctx context.Context, script Script) error {
 		return nil
 	}
 	once := fmt.Sprintf("if (!%s?.scripts.has(%s)) {\n%s\n}", registry, literal(script.Name), script.Source)
-	_, err := f.evaluate(ctx, runtime.EvaluateParams{Expression: once, UniqueContextID: f.unique})
+	err := f.driver.run(ctx, once)
 	if err == nil {
 		f.installed.Store(script.Name, true)
 	}
@@ -95,15 +98,8 @@ func (f *Frame) Call(ctx context.Context, script Script, method string, params, 
 	if err := f.Install(ctx, script); err != nil {
 		return err
 	}
-	value, err := f.evaluate(ctx, runtime.EvaluateParams{Expression: expression, UniqueContextID: f.unique, AllowUnsafeEvalBlockedByCSP: new(true)})
-	if err != nil {
-		return err
-	}
-	if result == nil || len(value.Value) == 0 {
-		return nil
-	}
-	var text string
-	if err := decode(value.Value, &text); err != nil {
+	text, err := f.driver.evaluate(ctx, expression)
+	if err != nil || result == nil || text == "" {
 		return err
 	}
 	return json.Unmarshal([]byte(text), result)
@@ -120,29 +116,8 @@ func (f *Frame) Owner(ctx context.Context) (Element, error) {
 	case f.owner.Load() != 0:
 		return Element{parent, int(f.owner.Load())}, nil
 	}
-	owner, err := callIn(ctx, parent, dom.GetFrameOwner, dom.GetFrameOwnerParams{FrameID: f.id})
-	if err != nil {
-		return Element{}, err
-	}
-	element, err := parent.elementOf(ctx, owner.BackendNodeID)
+	element, err := parent.driver.ownerOf(ctx, f)
 	f.owner.Store(int64(element.Handle))
-	return element, err
-}
-
-func (f *Frame) elementOf(ctx context.Context, id cdp.BackendNodeID) (Element, error) {
-	node, err := callIn(ctx, f, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: id, ExecutionContextID: f.world})
-	if err != nil {
-		return Element{}, err
-	}
-	defer f.release(node.Object)
-	named, err := callIn(ctx, f, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-		ObjectID: node.Object.ObjectID, FunctionDeclaration: "function () { return " + registry + ".handleOf(this) }",
-	})
-	if err = errors.Join(err, thrown(named.ExceptionDetails)); err != nil {
-		return Element{}, err
-	}
-	element := Element{Frame: f}
-	err = decode(named.Result.Value, &element.Handle)
 	return element, err
 }
 
@@ -154,62 +129,19 @@ func (f *Frame) AwaitPaint(ctx context.Context) error {
 
 // awaitIsolated waits for a promise in a world that shares the document with the page, but not its globals.
 func (f *Frame) awaitIsolated(ctx context.Context, promise string) error {
-	if f.isolated.Load() == 0 {
-		created, err := callIn(ctx, f, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: f.id, WorldName: "footlight"})
-		if err != nil {
-			return err
-		}
-		f.isolated.Store(int64(created.ExecutionContextID))
-	}
 	// A document that may run no scripts calls nothing back.
-	promise = `matchMedia("(scripting: none)").matches || ` + promise
-	_, err := f.evaluate(ctx, runtime.EvaluateParams{Expression: promise, ContextID: runtime.ExecutionContextID(f.isolated.Load())})
-	return err
+	return f.driver.runIsolated(ctx, `matchMedia("(scripting: none)").matches || `+promise)
 }
 
-func (f *Frame) evaluate(ctx context.Context, params runtime.EvaluateParams) (*runtime.RemoteObject, error) {
-	params.AwaitPromise = new(true)
-	result, err := callIn(ctx, f, runtime.Evaluate, params)
-	if err != nil {
-		return nil, err
-	}
-	return result.Result, thrown(result.ExceptionDetails)
-}
-
-func (f *Frame) release(object *runtime.RemoteObject) {
-	f.session.drop(runtime.CommandReleaseObject, runtime.ReleaseObjectParams{ObjectID: object.ObjectID})
-}
-
-// callIn sends a command about a document. It ends with the document, whose process may never answer.
-func callIn[P, R any](ctx context.Context, f *Frame, command cdp.Command[P, R], params P) (R, error) {
+// whileAlive sends a command about the document. It ends with the document, whose process may never answer.
+func (f *Frame) whileAlive(ctx context.Context, send func(context.Context) error) error {
 	if f.Gone() {
-		return *new(R), ErrGone
+		return ErrGone
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(f.life, func() { cancel(ErrGone) })()
-	result, err := call(ctx, f.session, command, params)
-	if refusal, ok := errors.AsType[*cdproto.Error](err); ok && (f.Gone() || meansGone(refusal.Message)) {
-		err = ErrGone
-	}
-	return result, err
-}
-
-// meansGone recognises the refusals that may come ahead of the event that tells of a document's end.
-func meansGone(message string) bool {
-	phrases := []string{"context", "navigated or closed", "session with given id", "frame with the given id", "no frame", "target crashed"}
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(strings.ToLower(message), phrase) })
-}
-
-func thrown(details *runtime.ExceptionDetails) error {
-	switch {
-	case details == nil:
-		return nil
-	case details.Exception != nil && details.Exception.Description != "":
-		return errors.New(details.Exception.Description)
-	default:
-		return errors.New(details.Text)
-	}
+	return send(ctx)
 }
 
 // literal returns text as a JavaScript string.

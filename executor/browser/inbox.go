@@ -6,8 +6,6 @@ import (
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/chromedp/cdproto/cdp"
 )
 
 // Post is one call of a tab's binding.
@@ -38,7 +36,7 @@ const (
 type signal struct {
 	kind   signalKind
 	text   string
-	loader cdp.LoaderID
+	loader string
 	reload bool
 	frame  *Frame
 	at     time.Time
@@ -124,7 +122,7 @@ func (in *inbox) pop(ctx context.Context) (signal, bool) {
 }
 
 // skipTo drops all up to the arrival of the document with the loader.
-func (in *inbox) skipTo(ctx context.Context, loader cdp.LoaderID, lost <-chan struct{}) error {
+func (in *inbox) skipTo(ctx context.Context, loader string, lost <-chan struct{}) error {
 	for {
 		s, err := in.take(ctx, lost)
 		switch {
@@ -182,4 +180,11 @@ func (in *inbox) awaitDeparture(ctx context.Context, request signal, lost <-chan
 			return s.fault()
 		}
 	}
+}
+
+// clear drops what is unread.
+func (in *inbox) clear() {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.signals = nil
 }

@@ -1,12 +1,8 @@
 package browser
 
 import (
-	"context"
 	"maps"
 	"time"
-
-	"github.com/chromedp/cdproto"
-	"github.com/chromedp/cdproto/network"
 )
 
 const (
@@ -25,26 +21,10 @@ type request struct {
 	answered bool
 }
 
-// followRequests has a session tell of its requests from now on, and keep none of their content.
-func followRequests(ctx context.Context, s session) error {
-	return s.post(ctx, network.CommandEnable, map[string]int{"maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 1})
-}
-
-func (tree *frameTree) receiveRequests(message *cdproto.Message) {
-	on(tree, message, network.RequestWillBeSent, func(e network.EventRequestWillBeSent) {
-		// A worker's script has no loader, and its end is told to the worker's session.
-		endless := e.Type == network.ResourceTypeEventSource || e.Type == network.ResourceTypeMedia || e.LoaderID == ""
-		if !endless {
-			tree.requests[e.RequestID] = request{by: tree.document(e.FrameID), since: time.Now()}
-		}
-	})
-	on(tree, message, network.ResponseReceived, func(e network.EventResponseReceived) {
-		if r, ok := tree.requests[e.RequestID]; ok {
-			tree.requests[e.RequestID] = request{by: r.by, since: time.Now(), answered: true}
-		}
-	})
-	on(tree, message, network.LoadingFinished, func(e network.EventLoadingFinished) { delete(tree.requests, e.RequestID) })
-	on(tree, message, network.LoadingFailed, func(e network.EventLoadingFailed) { delete(tree.requests, e.RequestID) })
+func (tree *frameTree) answered(id string) {
+	if r, ok := tree.requests[id]; ok {
+		tree.requests[id] = request{by: r.by, since: time.Now(), answered: true}
+	}
 }
 
 // Fetching reports whether any frame awaits an answer, long polls and streams aside. One that has had none for
@@ -53,7 +33,7 @@ func (tree *frameTree) receiveRequests(message *cdproto.Message) {
 func (t *Tab) Fetching(patience time.Duration) bool {
 	t.tree.mu.Lock()
 	defer t.tree.mu.Unlock()
-	maps.DeleteFunc(t.tree.requests, func(_ network.RequestID, r request) bool {
+	maps.DeleteFunc(t.tree.requests, func(_ string, r request) bool {
 		return r.answered && time.Since(r.since) > longStream || r.by != nil && r.by.Gone()
 	})
 	for _, r := range t.tree.requests {

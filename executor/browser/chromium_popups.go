@@ -15,8 +15,7 @@ import (
 // popupInterval is the time between two looks for a popup.
 const popupInterval = 20 * time.Millisecond
 
-// Popup waits for a window that the application has opened, and gives each one once. The caller closes it.
-func (t *Tab) Popup(ctx context.Context) (*Tab, error) {
+func (t *chromiumTab) Popup(ctx context.Context) (*Tab, error) {
 	for {
 		all, err := call(ctx, t.browser, target.GetTargets, target.GetTargetsParams{})
 		if err != nil {
@@ -35,15 +34,15 @@ func (t *Tab) Popup(ctx context.Context) (*Tab, error) {
 	}
 }
 
-func (t *Tab) claim(popup target.ID) bool {
+func (t *chromiumTab) claim(popup target.ID) bool {
 	_, given := t.given.LoadOrStore(popup, true)
 	return !given
 }
 
-func (t *Tab) attachPopup(ctx context.Context, info *target.Info) (*Tab, error) {
-	popup := &Tab{browser: t.browser, inbox: newInbox(), options: t.options, app: true, popup: info.TargetID}
-	popup.life, popup.end = context.WithCancel(context.WithoutCancel(ctx))
-	if err := popup.joinLate(ctx, info.URL); err != nil {
+func (t *chromiumTab) attachPopup(ctx context.Context, info *target.Info) (*Tab, error) {
+	driver := &chromiumTab{tabState: newTabState(ctx, t.options, true, t.lost), browser: t.browser, popup: info.TargetID}
+	popup := &Tab{driver, driver.tabState}
+	if err := driver.joinLate(ctx, info.URL); err != nil {
 		popup.Close()
 		return nil, err
 	}
@@ -51,7 +50,7 @@ func (t *Tab) attachPopup(ctx context.Context, info *target.Info) (*Tab, error) 
 }
 
 // joinLate attaches to a popup, which may have its first page already, or still be waiting for it.
-func (t *Tab) joinLate(ctx context.Context, url string) error {
+func (t *chromiumTab) joinLate(ctx context.Context, url string) error {
 	if err := t.attach(ctx, t.popup); err != nil {
 		return err
 	}
@@ -63,7 +62,7 @@ func (t *Tab) joinLate(ctx context.Context, url string) error {
 	if shown := known.FrameTree.Frame.URL; isEmptyDocument(url) || !isEmptyDocument(shown) {
 		return t.Evaluate(ctx, t.options.Prelude)
 	}
-	return t.await(ctx, func() bool { return !isEmptyDocument(t.tree.places[t.frame].url) })
+	return t.await(ctx, func() bool { return !isEmptyDocument(t.tree.places[t.tree.top].url) })
 }
 
 // isEmptyDocument knows the browser's spellings of the address that a new window starts with.

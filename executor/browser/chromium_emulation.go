@@ -2,16 +2,13 @@ package browser
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/input"
 
 	"footlight/discovery/project"
 )
@@ -25,8 +22,7 @@ type emulated struct {
 	unknown bool
 }
 
-// Emulate sets what the next document finds, in place of all earlier settings. It sends only what has changed.
-func (t *Tab) Emulate(ctx context.Context, viewport project.Viewport, device project.Device) error {
+func (t *chromiumTab) Emulate(ctx context.Context, viewport project.Viewport, device project.Device) error {
 	t.emulated.mu.Lock()
 	defer t.emulated.mu.Unlock()
 	var err error
@@ -39,17 +35,13 @@ func (t *Tab) Emulate(ctx context.Context, viewport project.Viewport, device pro
 	return err
 }
 
-// SetViewport gives the page a size in CSS pixels.
-func (t *Tab) SetViewport(ctx context.Context, width, height int) error {
-	if width < 1 || height < 1 {
-		return fmt.Errorf("a viewport's width and height must be at least 1, not %d and %d", width, height)
-	}
+func (t *chromiumTab) resize(ctx context.Context, viewport project.Viewport) error {
 	t.emulated.mu.Lock()
 	defer t.emulated.mu.Unlock()
-	return t.setMetrics(ctx, project.Viewport{Width: width, Height: height}, t.emulated.device.Scale)
+	return t.setMetrics(ctx, viewport, t.emulated.device.Scale)
 }
 
-func (t *Tab) setMetrics(ctx context.Context, viewport project.Viewport, scale float64) (err error) {
+func (t *chromiumTab) setMetrics(ctx context.Context, viewport project.Viewport, scale float64) (err error) {
 	t.emulated.viewport = viewport
 	if viewport == (project.Viewport{}) && scale == 0 {
 		_, err = call(ctx, t.page, emulation.ClearDeviceMetricsOverride, cdp.Empty{})
@@ -61,7 +53,7 @@ func (t *Tab) setMetrics(ctx context.Context, viewport project.Viewport, scale f
 	return err
 }
 
-func (t *Tab) setDevice(ctx context.Context, device project.Device) error {
+func (t *chromiumTab) setDevice(ctx context.Context, device project.Device) error {
 	was := t.emulated.device
 	t.emulated.device = device
 	err := errors.Join(
@@ -87,7 +79,7 @@ func (t *Tab) setDevice(ctx context.Context, device project.Device) error {
 	return err
 }
 
-func (t *Tab) setAgent(ctx context.Context, locale, agent string) error {
+func (t *chromiumTab) setAgent(ctx context.Context, locale, agent string) error {
 	if _, err := call(ctx, t.page, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: locale}); err != nil {
 		return err
 	}
@@ -101,21 +93,6 @@ func (t *Tab) setAgent(ctx context.Context, locale, agent string) error {
 	}
 	_, err := call(ctx, t.page, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: agent, AcceptLanguage: locale})
 	return err
-}
-
-// Command sends a DevTools command for the page itself. Only those that reach no file and no other page are
-// taken, and the tab is spoiled afterwards.
-func (t *Tab) Command(ctx context.Context, method string, params json.RawMessage) (result json.RawMessage, err error) {
-	domain, _, _ := strings.Cut(method, ".")
-	// A drag can carry any file of the machine into the page.
-	if domain != "Emulation" && domain != "Accessibility" && domain != "Input" || method == input.CommandDispatchDragEvent {
-		return nil, fmt.Errorf("tests may send the DevTools commands of Emulation, Accessibility and Input, except drags, and not %q", method)
-	}
-	t.emulated.mu.Lock()
-	t.emulated.unknown = true
-	t.emulated.mu.Unlock()
-	err = t.page.Call(ctx, method, params, &result)
-	return result, err
 }
 
 func (e *emulated) spoiled() bool {

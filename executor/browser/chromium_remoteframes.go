@@ -21,19 +21,19 @@ func followRemoteFrames(ctx context.Context, s session) error {
 }
 
 // receiveFromAny takes the events that the tab's own session and those of its remote frames have in common.
-func (t *Tab) receiveFromAny(from session, message *cdproto.Message) {
+func (t *chromiumTab) receiveFromAny(from session, message *cdproto.Message) {
 	t.tree.receive(from, message)
 	t.receiveIntercepted(message)
 	on(t.tree, message, target.AttachedToTarget, func(e target.EventAttachedToTarget) {
 		remote := session{conn: from.conn, id: e.SessionID}
 		ctx, cancel := context.WithCancel(t.life)
-		t.tree.remote = append(t.tree.remote, remoteSession{session: remote, parent: from, end: cancel})
+		t.remote = append(t.remote, remoteSession{session: remote, parent: from, end: cancel})
 		t.tree.joining++
 		from.conn.listen(remote.id, func(message *cdproto.Message) { t.receiveFromAny(remote, message) })
 		go t.join(ctx, remote)
 	})
 	on(t.tree, message, target.DetachedFromTarget, func(e target.EventDetachedFromTarget) {
-		t.tree.leave(session{conn: from.conn, id: e.SessionID})
+		t.leave(session{conn: from.conn, id: e.SessionID})
 	})
 	switch string(message.Method) {
 	case runtime.BindingCalled.Method:
@@ -54,7 +54,7 @@ type remoteSession struct {
 }
 
 // join prepares a remote frame as its tab was prepared. Its commands fail only if the frame has gone again.
-func (t *Tab) join(ctx context.Context, remote session) {
+func (t *chromiumTab) join(ctx context.Context, remote session) {
 	options := TabOptions{}
 	if t.app {
 		options = t.options
@@ -75,16 +75,25 @@ func (t *Tab) join(ctx context.Context, remote session) {
 }
 
 // leave forgets a session, with its documents and the sessions within it.
-func (tree *frameTree) leave(left session) {
+func (t *chromiumTab) leave(left session) {
 	left.conn.listen(left.id, nil)
-	tree.remove(func(f *Frame) bool { return f.session == left })
-	for _, remote := range slices.Clone(tree.remote) {
+	t.tree.remove(func(f *Frame) bool { return inChromium(f).session == left })
+	for _, remote := range slices.Clone(t.remote) {
 		switch left {
 		case remote.session:
 			remote.end()
 		case remote.parent:
-			tree.leave(remote.session)
+			t.leave(remote.session)
 		}
 	}
-	tree.remote = slices.DeleteFunc(tree.remote, func(remote remoteSession) bool { return remote.session == left })
+	t.remote = slices.DeleteFunc(t.remote, func(remote remoteSession) bool { return remote.session == left })
+}
+
+func (t *chromiumTab) follow(ctx context.Context) error {
+	if t.following.Load() {
+		return nil
+	}
+	err := errors.Join(followRequests(ctx, t.page), followRemoteFrames(ctx, t.page))
+	t.following.Store(err == nil)
+	return err
 }

@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"sync"
 
@@ -12,9 +11,6 @@ import (
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 )
-
-// ErrLost is the error of all that waits on a browser that has exited or was killed.
-var ErrLost = errors.New("the browser exited or was killed")
 
 // conn routes the messages of chromedp's pipe. It stands in for chromedp's own tabs, which switch on
 // the DOM, CSS and network agents for every page and deliver each kind of event in an order of its own.

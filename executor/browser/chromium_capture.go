@@ -9,18 +9,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 )
 
-// Shot is a picture to take.
-type Shot struct {
-	// The area is in CSS pixels of the document, and Scale multiplies the picture's size.
-	X, Y, Width, Height, Scale float64
-	// JPEG is the quality of a JPEG, from 0 to 100. Without it the picture is a PNG.
-	JPEG *int64
-	// Transparent leaves out the white that lies behind a page.
-	Transparent bool
-}
-
-// Capture takes a picture of a part of the page.
-func (t *Tab) Capture(ctx context.Context, shot Shot) (picture []byte, err error) {
+func (t *chromiumTab) Capture(ctx context.Context, shot Shot) (picture []byte, err error) {
 	params := page.CaptureScreenshotParams{Clip: &page.Viewport{X: shot.X, Y: shot.Y, Width: shot.Width, Height: shot.Height, Scale: shot.Scale}}
 	if shot.JPEG != nil {
 		params.Format, params.Quality = page.CaptureScreenshotFormatJpeg, shot.JPEG

@@ -8,14 +8,12 @@ import (
 
 // Drag is a drag and drop of HTML's kind, which the page has begun. While it lasts, the page gets no mouse events.
 type Drag struct {
-	tab     *Tab
+	tab     *chromiumTab
 	data    *input.DragData
 	entered bool
 }
 
-// CatchDrag runs move, which moves the pointer with its button held, and says if the page began a drag and drop.
-// If so, it returns that drag, which the system's own pointer would otherwise take over.
-func (t *Tab) CatchDrag(ctx context.Context, move func() (began bool, err error)) (*Drag, error) {
+func (t *chromiumTab) CatchDrag(ctx context.Context, move func() (began bool, err error)) (*Drag, error) {
 	t.tree.update(func() { t.intercepted.drag = nil })
 	if _, err := call(ctx, t.page, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true}); err != nil {
 		return nil, err

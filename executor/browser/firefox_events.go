@@ -1,0 +1,146 @@
+package browser
+
+import (
+	"cmp"
+	"net/http"
+	"strings"
+	"time"
+)
+
+// bidiEvent has the fields of all the events that a session subscribes to.
+type bidiEvent struct {
+	Context, Parent, OriginalOpener, UserContext string
+	Navigation, URL                              string
+	Realm, Type, Sandbox                         string
+
+	Source   struct{ Context, Realm string }
+	Data     struct{ Value string }
+	Element  struct{ SharedID string }
+	Request  struct{ Request, Destination, InitiatorType string }
+	Response struct {
+		Status   int
+		MimeType string
+	}
+}
+
+// receive runs on the connection's goroutine.
+func (t *firefoxTab) receive(method string, e *bidiEvent) {
+	ended := false
+	t.tree.update(func() {
+		_, own := t.tree.places[cmp.Or(e.Context, e.Source.Context)]
+		switch module, name, _ := strings.Cut(method, "."); {
+		case name == "contextCreated":
+			t.addContext(e)
+		case name == "realmDestroyed":
+			t.tree.remove(func(f *Frame) bool { return f.unique == e.Realm })
+		case !own:
+		case name == "contextDestroyed":
+			ended = e.Context == t.tree.top
+			t.tree.remove(func(f *Frame) bool { return f.id == e.Context })
+			delete(t.tree.places, e.Context)
+			delete(t.loading, e.Context)
+		case name == "realmCreated" && e.Type == "window" && e.Sandbox == "":
+			t.document(e.Context, e.Realm)
+		case name == "message":
+			t.inbox.put(signal{kind: posted, text: e.Data.Value, frame: t.document(e.Source.Context, e.Source.Realm)})
+		case name == "fileDialogOpened":
+			t.chooser = e
+		case module == "network":
+			t.followRequest(name, e)
+		case module == "browsingContext":
+			t.followNavigation(name, e)
+		}
+	})
+	if ended {
+		t.fail(signal{kind: closed})
+		t.end()
+		t.browser.tabs.Delete(t)
+	}
+}
+
+func (t *firefoxTab) addContext(e *bidiEvent) {
+	_, inOwn := t.tree.places[e.Parent]
+	_, byOwn := t.tree.places[e.OriginalOpener]
+	switch {
+	case inOwn:
+		t.tree.places[e.Context] = place{parent: e.Parent}
+	case e.Parent != "":
+	case t.tree.top == "" && e.UserContext == t.userContext:
+		t.tree.top, t.tree.places[e.Context] = e.Context, place{url: blank}
+	case byOwn:
+		t.popups.Store(true)
+		t.browser.front.Store(nil)
+		popup := t.browser.newTab(newTabState(t.life, t.options, true, t.lost))
+		popup.isPopup, popup.tree.top, popup.tree.places[e.Context] = true, e.Context, place{url: blank}
+		t.opened = append(t.opened, popup)
+	}
+}
+
+// document returns the document with the realm, unless it has gone.
+func (t *firefoxTab) document(context, realm string) *Frame {
+	if t.realms[realm] {
+		return t.tree.find(func(f *Frame) bool { return f.unique == realm })
+	}
+	t.realms[realm] = true
+	f := t.tree.add(context, realm)
+	f.driver = firefoxDocument{Frame: f, conn: t.conn}
+	return f
+}
+
+func (t *firefoxTab) followNavigation(event string, e *bidiEvent) {
+	was := t.tree.places[e.Context]
+	switch event {
+	case "navigationStarted":
+		t.loading[e.Context] = e.Navigation
+		t.tree.departureOf(e.Context).started = true
+		address, _, _ := strings.Cut(was.url, "#")
+		t.signalNavigation(e, signal{kind: leaving, text: e.URL, reload: e.URL == was.url || e.URL == address})
+		t.signalNavigation(e, signal{kind: fetching})
+	case "navigationCommitted":
+		delete(t.loading, e.Context)
+		*t.tree.departureOf(e.Context) = departure{}
+		t.tree.arrive(e.Context, place{parent: was.parent, url: e.URL})
+		t.signalNavigation(e, signal{kind: navigated, text: e.URL})
+		t.arrived = t.arrived || e.Context == t.tree.top && e.URL != blank
+	case "fragmentNavigated", "historyUpdated":
+		t.tree.arrive(e.Context, place{parent: was.parent, url: e.URL})
+	case "downloadWillBegin":
+		t.downloads++
+		t.stay(e)
+	case "navigationFailed":
+		t.stay(e)
+	}
+}
+
+// stay ends a navigation that has brought no document.
+func (t *firefoxTab) stay(e *bidiEvent) {
+	if e.Navigation != "" && t.loading[e.Context] == e.Navigation {
+		delete(t.loading, e.Context)
+		*t.tree.departureOf(e.Context) = departure{}
+		t.signalNavigation(e, signal{kind: stayed})
+	}
+}
+
+func (t *firefoxTab) signalNavigation(e *bidiEvent, s signal) {
+	if !t.app && t.arrived && e.Context == t.tree.top {
+		t.inbox.put(s)
+	}
+}
+
+func (t *firefoxTab) followRequest(event string, e *bidiEvent) {
+	id := e.Request.Request
+	switch {
+	case event == "beforeRequestSent":
+		if e.Request.Destination != "audio" && e.Request.Destination != "video" {
+			t.tree.requests[id] = request{by: t.tree.document(e.Context), since: time.Now()}
+		}
+	case event == "responseStarted" && e.Response.MimeType != "text/event-stream":
+		t.tree.answered(id)
+	default:
+		delete(t.tree.requests, id)
+	}
+	// No other event tells that such an answer has ended a navigation.
+	if e.Response.Status == http.StatusNoContent || e.Response.Status == http.StatusResetContent {
+		t.stay(e)
+	}
+}
