@@ -9,7 +9,7 @@ export default defineConfig(
   ts.configs.recommended,
   {
     // The source that tsc checks also gets the rules that need types.
-    files: ["testpage/src/**/*.ts", "editors/vscode/src/**/*.ts", "discovery/script/foreign/evaluator/*.ts", "executor/script/vite/server/*.ts"],
+    files: ["testpage/src/**/*.ts", "results/report/page/*.ts", "editors/vscode/src/**/*.ts", "discovery/script/foreign/evaluator/*.ts", "executor/script/vite/server/*.ts"],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
   },

@@ -60,6 +60,11 @@ type Failure struct {
 	Change string
 }
 
+// Repeats reports whether the failure says what another does.
+func (f Failure) Repeats(other Failure) bool {
+	return f.Message == other.Message && f.Location == other.Location
+}
+
 // Diff is the two sides of a failed comparison.
 type Diff struct {
 	Expected, Actual string
@@ -83,7 +88,7 @@ const (
 	ResultEvent  EventKind = "result"
 	RemovedEvent EventKind = "removed"
 	NoticeEvent  EventKind = "notice" // something the user should know that changes no outcome
-	EndEvent     EventKind = "end"
+	EndEvent     EventKind = "end"    // its text, if any, is why the tests could not be run
 )
 
 // Event is one step of a run. Its kind says which of the other fields are set.
@@ -98,4 +103,19 @@ type Event struct {
 	Browser string
 	// Closing marks a notice that says what to do about the failures, and so is read after them.
 	Closing bool
+	// Shard is set on the end of a run that is one shard of a suite.
+	Shard *Shard
+	// Picture is the content of a result's screenshot, in a stream that will leave its machine.
+	Picture []byte
+}
+
+// Shard is what a merge has to know of one of its parts.
+type Shard struct {
+	Index int `json:"index"`
+	Count int `json:"count"`
+	// Suite is a digest of the selection that was divided.
+	Suite string  `json:"suite"`
+	MS    float64 `json:"ms"`
+	// NoTests is set if the shard found none, which is an error only if no other did.
+	NoTests bool `json:"noTests,omitempty"`
 }

@@ -254,8 +254,7 @@ func (e *entry) hold(result Result) {
 	}
 	// Each page that a unit needs meets the same errors again.
 	for _, failure := range result.Failures {
-		repeats := func(held Failure) bool { return held.Message == failure.Message && held.Location == failure.Location }
-		if len(e.held.Failures) < maxHeldFailures && !slices.ContainsFunc(e.held.Failures, repeats) {
+		if len(e.held.Failures) < maxHeldFailures && !slices.ContainsFunc(e.held.Failures, failure.Repeats) {
 			e.held.Failures = append(e.held.Failures, failure)
 		}
 	}

@@ -67,6 +67,8 @@ type wireEvent struct {
 	Retried    bool          `json:"retried,omitempty"`
 	Flaky      bool          `json:"flaky,omitempty"`
 	Counts     Counts        `json:"counts,omitzero"`
+	Shard      *Shard        `json:"shard,omitempty"`
+	Picture    []byte        `json:"picture,omitempty"`
 }
 
 // Node returns a node, ready for encoding/json.
@@ -86,6 +88,7 @@ func (w Wire) Event(e Event) any {
 		}{e.Kind, w.Node(e.Node)}
 	}
 	event := wireEvent{Event: e.Kind, ID: e.ID, Browser: e.Browser, Text: e.Text, Outcome: e.Result.Outcome, Counts: e.Counts}
+	event.Shard, event.Picture = e.Shard, e.Picture
 	if e.Kind == ResultEvent {
 		event.MS = new(float64(e.Result.Duration.Microseconds()) / 1000)
 		event.Screenshot, event.Retried, event.Flaky = e.Result.Screenshot, e.Result.Retried, e.Result.Flaky()

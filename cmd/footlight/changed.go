@@ -80,7 +80,7 @@ func (r *runner) isOwnOutput(path string) bool {
 		return false
 	}
 	same := func(other os.FileInfo, err error) bool { return err == nil && os.SameFile(info, other) }
-	return same(os.Stdout.Stat()) || same(os.Stderr.Stat()) || same(os.Stat(r.junit))
+	return same(os.Stdout.Stat()) || same(os.Stderr.Stat()) || same(os.Stat(r.junit)) || same(os.Stat(r.html))
 }
 
 // changedSince lists the files of the working folder's repository that differ from its merge base with ref, or are untracked.

@@ -76,7 +76,7 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(runCommand(), listCommand(), reviewCommand(), recordCommand(), execCommand(), lspCommand(), testersCommand(), typesCommand(), doctorCommand())
+	root.AddCommand(runCommand(), listCommand(), reportCommand(), reviewCommand(), recordCommand(), execCommand(), lspCommand(), testersCommand(), typesCommand(), doctorCommand())
 	addCompletions(root)
 	return root
 }
@@ -87,5 +87,5 @@ func usageError(cmd *cobra.Command, err error) error {
 
 // tell writes a message for the user on stderr.
 func tell(text string) {
-	fmt.Fprintln(os.Stderr, "footlight:", report.Printable(text))
+	fmt.Fprintln(forLog(os.Stderr), "footlight:", report.Printable(text))
 }

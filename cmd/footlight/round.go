@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -35,37 +34,51 @@ type choice struct {
 
 // round runs the tests that choose returns, writes their reports, and tells whether all went well.
 func (r *runner) round(ctx context.Context, choose func() (choice, error)) (ok bool, err error) {
-	var junit *junitFile
-	if r.junit != "" {
-		if junit, err = createJUnitFile(r.junit, r.folders); err != nil {
-			return false, err
-		}
+	// The stream of a shard is annotated when it is merged.
+	reports, err := r.open(r.out, r.folders, !r.json || !r.shard.given())
+	if err != nil {
+		return false, err
 	}
 	chosen, err := choose()
 	if err == nil {
-		ok, err = r.run(ctx, chosen, junit)
+		ok, err = r.run(ctx, chosen, reports)
 	}
-	if junit != nil {
-		err = errors.Join(err, junit.finish(err))
-	}
+	err = reports.finish(err)
 	return ok && err == nil, err
 }
 
-func (r *runner) run(ctx context.Context, chosen choice, junit *junitFile) (bool, error) {
-	var show func(results.Event)
-	if r.json {
-		show = report.NewJSON(r.out, r.folders).Report
-	} else {
-		terminal := report.NewTerminal(r.out, report.ScreenOf(os.Stdout), r.folders)
-		defer terminal.Close()
-		show = terminal.Report
+func (r *runner) run(ctx context.Context, chosen choice, reports finalReports) (ok bool, err error) {
+	show, endShow := r.live(r.out, r.folders)
+	defer endShow()
+	emit := func(event results.Event) {
+		show(r.shard.pack(event))
+		reports.add(event)
 	}
+	// The end event waits for the run's error, which a reader of the stream has to know.
+	end := results.Event{Kind: results.EndEvent, Counts: results.Counts{}}
 	if chosen.nothing != "" {
-		show(results.Event{Kind: results.NoticeEvent, Text: chosen.nothing})
-		show(results.Event{Kind: results.EndEvent, Counts: results.Counts{}})
-		return true, nil
+		emit(results.Event{Kind: results.NoticeEvent, Text: chosen.nothing})
+		ok = true
+	} else {
+		ok, err = r.execute(ctx, chosen, func(event results.Event) {
+			if event.Kind == results.EndEvent {
+				end = event
+			} else {
+				emit(event)
+			}
+		})
 	}
+	if err != nil {
+		end.Text = err.Error()
+	} else if ok && ctx.Err() != nil {
+		end.Text = "the run was cancelled"
+	}
+	err = r.shard.end(&end, err, emit)
+	emit(end)
+	return ok, err
+}
 
+func (r *runner) execute(ctx context.Context, chosen choice, emit func(results.Event)) (bool, error) {
 	request := r.request
 	request.Selection = chosen.selection
 	if r.watch {
@@ -80,11 +93,8 @@ func (r *runner) run(ctx context.Context, chosen choice, junit *junitFile) (bool
 		} else if event.Kind == results.EndEvent && r.beforeEnd != nil {
 			r.beforeEnd(units)
 		}
-		show(event)
+		emit(event)
 		remember(event)
-		if junit != nil {
-			junit.Report(event)
-		}
 	})
 	return summary.OK, err
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,14 +16,14 @@ import (
 )
 
 type runOptions struct {
+	reportOptions
 	executor executor.Options
 	request  executor.Request
 	paths    []string
 	projects []string
-	json     bool
-	junit    string
 	coverage coverageOptions
 	changed  changedFlag
+	shard    shardFlag
 
 	watch, failed, untilFailure, show bool
 }
@@ -57,8 +58,8 @@ The exit status is 0 if all went well, 1 if a test or a build did not, and 2 if 
 	flags := cmd.Flags()
 	flags.StringVarP(&options.request.Title, "title", "t", "", "run only the tests whose full title contains `TEXT`")
 	flags.DurationVar(&options.request.Timeout, "timeout", 0, "abort a test after `DURATION`, such as 30s or 2m")
-	flags.BoolVar(&options.json, "json", false, "print each event as a line of JSON")
-	flags.StringVar(&options.junit, "junit", "", "also write a JUnit XML report to `FILE`")
+	options.addTo(flags)
+	flags.Var(&options.shard, "shard", "run only share `I/N` of the suite, such as 2/4")
 	flags.BoolVar(&options.watch, "watch", false, "stay, and rerun the tests that each save can affect")
 	options.changed.addTo(flags)
 	flags.BoolVar(&options.failed, "failed", false, "run only the tests that failed when they last ran")
@@ -87,7 +88,7 @@ func (o runOptions) check(cmd *cobra.Command) error {
 			return fmt.Errorf("--%s and --%s cannot be used together", given[0], given[1])
 		}
 	}
-	return nil
+	return cmp.Or(o.shard.check(flags), o.checkFiles())
 }
 
 func (o runOptions) runAndReport(cmd *cobra.Command) error {
@@ -140,7 +141,7 @@ func (r *runner) runChosen(cmd *cobra.Command) error {
 	ok, err := r.round(ctx, func() (choice, error) {
 		tests, named, err := scan(ctx, r.workspaceOptions())
 		if err == nil {
-			chosen, err = r.narrow(ctx, tests, tree.Selection{Include: named, Title: r.request.Title})
+			chosen, err = r.narrow(ctx, tests, r.shard.take(tests, tree.Selection{Include: named, Title: r.request.Title}))
 		}
 		return chosen, err
 	})

@@ -28,10 +28,7 @@ type failureWriter struct {
 }
 
 func (w failureWriter) write(e *entry) {
-	failures := e.result.Failures
-	if len(failures) == 0 {
-		failures = []results.Failure{{Message: string(e.result.Outcome) + " with no message", Location: e.node.Location}}
-	}
+	failures := e.failures()
 	w.block(w.output(e))
 	for _, failure := range failures[:min(len(failures), maxFailures)] {
 		w.block(printableLines(splitLines(failure.Message)))
@@ -45,6 +42,15 @@ func (w failureWriter) write(e *entry) {
 		w.block([]string{w.screen.faint("… and " + plural(more, "more failure"))})
 	}
 	w.screenshot(e.result)
+}
+
+// failures explains a bad outcome, with at least one.
+func (e *entry) failures() []results.Failure {
+	if len(e.result.Failures) > 0 {
+		return e.result.Failures
+	}
+	message := cmp.Or(e.borrowedCause(), string(e.result.Outcome)+" with no message")
+	return []results.Failure{{Message: message, Location: e.node.Location}}
 }
 
 // writeFlaky says in brief what went wrong before a test passed.
@@ -144,4 +150,16 @@ func frameLine(folders []string, frame results.Frame) string {
 		return "at " + cmp.Or(name, where)
 	}
 	return "at " + name + " (" + where + ")"
+}
+
+// plainFailure is a failure's message, diff and stack, for readers that take one text.
+func plainFailure(folders []string, failure results.Failure) string {
+	lines := []string{Printable(failure.Message)}
+	if failure.Diff != nil {
+		lines = append(lines, diffLines(Screen{}, *failure.Diff)...)
+	}
+	for _, frame := range failure.Stack {
+		lines = append(lines, "  "+frameLine(folders, frame))
+	}
+	return strings.Join(lines, "\n")
 }

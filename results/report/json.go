@@ -1,4 +1,5 @@
-// Package report turns the events of a run into what people and CI systems read: terminal text, JSON and JUnit XML.
+// Package report turns the events of a run into what people and CI systems read: terminal text, JSON, JUnit XML,
+// HTML and the annotations of GitHub Actions.
 //
 // Reporters do not return write errors event by event: a caller that cares watches the writer that it gave them.
 package report
@@ -18,7 +19,7 @@ type JSON struct {
 
 // NewJSON returns a reporter whose files are relative to the folders.
 func NewJSON(w io.Writer, folders []string) *JSON {
-	encoder := json.NewEncoder(w)
+	encoder := json.NewEncoder(inertJSON{w})
 	encoder.SetEscapeHTML(false)
 	return &JSON{encoder, results.Wire{Folders: folders}}
 }

@@ -173,17 +173,11 @@ func (j *JUnit) problem(result results.Result, message string) *junitProblem {
 	var details []string
 	for _, failure := range result.Failures {
 		message = cmp.Or(message, firstLine(failure.Message))
-		text := Printable(failure.Message)
+		text := plainFailure(j.folders, failure)
 		if where := place(j.folders, failure.Location); where != "" {
 			text = where + ": " + text
 		}
 		details = append(details, text)
-		if failure.Diff != nil {
-			details = append(details, diffLines(Screen{}, *failure.Diff)...)
-		}
-		for _, frame := range failure.Stack {
-			details = append(details, "  "+frameLine(j.folders, frame))
-		}
 	}
 	return &junitProblem{cmp.Or(message, string(result.Outcome)), result.Outcome, strings.Join(details, "\n")}
 }

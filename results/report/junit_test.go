@@ -13,15 +13,7 @@ import (
 )
 
 func (r *run) junit(t *testing.T) string {
-	junit := report.NewJUnit([]string{r.folder})
-	for _, event := range r.events {
-		junit.Report(event)
-	}
-	var out strings.Builder
-	if err := junit.Write(&out); err != nil {
-		t.Fatal(err)
-	}
-	return out.String()
+	return r.write(t, report.NewJUnit([]string{r.folder}))
 }
 
 func TestJUnit(t *testing.T) {

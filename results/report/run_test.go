@@ -1,8 +1,10 @@
 package report_test
 
 import (
+	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"footlight/discovery/tree"
@@ -46,6 +48,22 @@ func (r *run) notice(text string) {
 
 func (r *run) at(file string, line int) tree.Location {
 	return tree.Location{Path: filepath.Join(r.folder, file), Line: line}
+}
+
+type gatherer interface {
+	Report(results.Event)
+	Write(io.Writer) error
+}
+
+func (r *run) write(t *testing.T, g gatherer) string {
+	for _, event := range r.events {
+		g.Report(event)
+	}
+	var out strings.Builder
+	if err := g.Write(&out); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
 }
 
 // mixedRun has each outcome, a failure with all its parts, and a package that did not build.

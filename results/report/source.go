@@ -32,13 +32,18 @@ func (s sources) around(at tree.Location) (first int, lines []string) {
 }
 
 func readLines(path string) []string {
+	return splitLines(strings.TrimPrefix(string(readRegular(path)), "\ufeff"))
+}
+
+// readRegular returns nil for a file that cannot be shown.
+func readRegular(path string) []byte {
 	// The path comes from the test, and reading a device or a pipe might never end.
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxSourceBytes {
 		return nil
 	}
-	text, err := os.ReadFile(path)
+	content, err := os.ReadFile(path)
 	if err != nil {
 		return nil
 	}
-	return splitLines(strings.TrimPrefix(string(text), "\ufeff"))
+	return content
 }
