@@ -8,6 +8,7 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 
+	"footlight/discovery"
 	"footlight/discovery/tree"
 	"footlight/executor"
 	"footlight/results"
@@ -210,11 +211,15 @@ func (s *server) execute(ctx context.Context, o order) (results.Summary, error) 
 	return summary, err
 }
 
-// follow replaces the id of a config that was unresolved with those of the projects that have come from it.
-func follow(ids []tree.ID, was tree.Node, projects []tree.Node) []tree.ID {
+// follow replaces the id of a node that stood for a config or a build with those of the projects that have come from it.
+func follow(ids []tree.ID, was tree.Node, before, projects []tree.Node) []tree.ID {
+	holds := func(nodes []tree.Node, id tree.ID) bool {
+		return slices.ContainsFunc(nodes, func(node tree.Node) bool { return node.ID == id })
+	}
 	var heirs []tree.ID
 	for _, node := range projects {
-		if node.Path == was.Path && strings.HasPrefix(node.Key, was.Key) {
+		tookItsPlace := !holds(projects, was.ID) && !holds(before, node.ID) && discovery.Within(was.Path, node.Path)
+		if tookItsPlace || node.Path == was.Path && strings.HasPrefix(node.Key, was.Key) {
 			heirs = append(heirs, node.ID)
 		}
 	}
@@ -226,7 +231,7 @@ func follow(ids []tree.ID, was tree.Node, projects []tree.Node) []tree.ID {
 
 // prepare trusts the workspace, as the user has asked to run its code, and brings the selection up to date.
 func (s *server) prepare(ctx context.Context, selection *tree.Selection) error {
-	unresolved := slices.DeleteFunc(s.workspace.Tree().Children(tree.Root), func(node tree.Node) bool { return !node.Unresolved })
+	before := s.workspace.Tree().Children(tree.Root)
 	s.trusted.Store(true)
 	if err := s.ready(ctx); err != nil {
 		return err
@@ -235,8 +240,10 @@ func (s *server) prepare(ctx context.Context, selection *tree.Selection) error {
 		return err
 	}
 	projects := s.workspace.Tree().Children(tree.Root)
-	for _, was := range unresolved {
-		selection.Include, selection.Exclude = follow(selection.Include, was, projects), follow(selection.Exclude, was, projects)
+	for _, was := range before {
+		if was.Unresolved || was.BuildFailed {
+			selection.Include, selection.Exclude = follow(selection.Include, was, before, projects), follow(selection.Exclude, was, before, projects)
+		}
 	}
 	return nil
 }

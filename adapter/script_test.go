@@ -74,6 +74,19 @@ func TestAnUnresolvedConfigRunsAllItsProjects(t *testing.T) {
 	}
 }
 
+func TestTheNodeOfABuildRunsWhatItMakes(t *testing.T) {
+	e, _ := openScripts(t, files{
+		"package.json":   `{"devDependencies": {"mocha": "*"}}`,
+		"footlight.json": `{"build": "cp source a.test.js && touch a.stamp", "outputs": ["*.stamp"]}`,
+		"source":         `it("a", () => document.body)`,
+	})
+	nodes, err := e.Discover(e.ctx)
+	if e.must(err); len(nodes) != 1 {
+		t.Fatalf("want one node for the build, got %+v", nodes)
+	}
+	e.wantRun("first", counts{"passed": 1}, nodes[0].ID)
+}
+
 func TestARunSeesWhatChangesAnImport(t *testing.T) {
 	const good, bad = "export default () => {}", `export default () => { throw new Error("no") }`
 	paths := func(target string) string {
