@@ -2,9 +2,10 @@
 
 BINARY := bin/footlight$(shell go env GOEXE)
 WITH := $(CURDIR)/scripts/with
+PACK_VSIX := go run ./scripts/dist -vsix dist/footlight.vsix
 export CGO_ENABLED := 0
 
-.PHONY: build demo vsix bench soak test lint lint-go lint-js lint-lua lint-python types test-go test-vscode test-neovim test-helix
+.PHONY: build demo vsix dist bench soak test lint lint-go lint-js lint-lua lint-python types test-go test-packages test-vscode test-neovim test-helix
 
 build:
 	go build -o $(BINARY) ./cmd/footlight
@@ -13,7 +14,11 @@ demo: build
 	cd examples/go && "$(WITH)" browser -- ../../$(BINARY) run
 
 vsix:
-	"$(WITH)" npm-packages -- node editors/vscode/pack.mjs
+	"$(WITH)" npm-packages -- $(PACK_VSIX)
+
+dist:
+	rm -rf dist/release
+	GOFLAGS="$$(go env GOFLAGS) -trimpath" "$(WITH)" npm-packages -- go run ./scripts/dist $(PLATFORMS)
 
 bench: build
 	"$(WITH)" chromium chromedriver node-22 wasm-bindgen-test-runner -- go run ./bench $(ARGS)
@@ -21,7 +26,7 @@ bench: build
 soak:
 	"$(WITH)" chromium node-22 -- go run ./bench -soak 1000
 
-test: lint types test-go test-vscode test-neovim test-helix
+test: lint types test-go test-packages test-vscode test-neovim test-helix
 
 lint: lint-go lint-js lint-lua lint-python
 
@@ -39,14 +44,17 @@ lint-python:
 	"$(WITH)" --suite "Python lint" ruff -- ruff check --no-cache examples
 
 types:
-	"$(WITH)" --suite "type check" npm-packages -- sh -c 'tsc -p . && tsc -p editors/vscode && tsc -p discovery/script/foreign/evaluator && tsc -p executor/script/vite/server'
+	"$(WITH)" --suite "type check" npm-packages -- sh -c 'tsc -p . && tsc -p editors/vscode && tsc -p npm && tsc -p discovery/script/foreign/evaluator && tsc -p executor/script/vite/server'
 
 test-go:
-	"$(WITH)" --suite "Go tests" chromium xvfb xdotool python npm-packages vitest wasm-bindgen googletest -- go test -timeout 30m ./...
+	"$(WITH)" --suite "Go tests" chromium firefox xvfb xdotool python npm-packages vitest wasm-bindgen googletest -- go test -timeout 30m ./...
+
+test-packages:
+	"$(WITH)" --suite "package tests" chromium python npm-packages unzip -- node --test --test-reporter=spec scripts/dist/dist.test.mjs
 
 test-vscode:
 	"$(WITH)" --suite "VS Code tests" chromium xvfb xdotool python npm-packages code-server wasm-bindgen googletest -- \
-		sh -c 'node editors/vscode/pack.mjs && node --test --test-concurrency=1 --test-reporter=spec editors/vscode/test/*.test.mjs'
+		sh -c '$(PACK_VSIX) && node --test --test-concurrency=1 --test-reporter=spec editors/vscode/test/*.test.mjs'
 
 test-neovim test-helix: test-%: build
 	"$(WITH)" --suite "$* tests" chromium npm-packages tmux $* -- node --test --test-reporter=spec editors/$*/test/*.test.mjs
