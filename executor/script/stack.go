@@ -46,6 +46,9 @@ func isOwn(frame results.Frame) bool {
 func (p *program) frames(stack, origin string) []results.Frame {
 	var frames []results.Frame
 	for line := range strings.SplitSeq(stack, "\n") {
+		if task := firefoxTask.FindStringSubmatch(line); task != nil && task[1] != "async" {
+			break // the calls that set a timer or a listener may be another test's
+		}
 		if name, address, row, column, ok := parseFrame(line, origin); ok {
 			if place, ok := p.trace(address, row, column); ok {
 				frames = append(frames, results.Frame{Name: name, Location: place})
@@ -55,13 +58,17 @@ func (p *program) frames(stack, origin string) []results.Frame {
 	return frames
 }
 
-// parseFrame reads V8's "at name (url:line:column)" or "at url:line:column", for a URL of the origin.
-// Of a call in evaluated code it gives the place of the eval.
+// parseFrame reads V8's "at name (url:line:column)" or "at url:line:column", or Firefox's "name@url:line:column",
+// for a URL of the origin. Of a call in evaluated code it gives the place of the eval.
 func parseFrame(line, origin string) (name, address string, row, column int, ok bool) {
-	line, isFrame := strings.CutPrefix(strings.TrimSpace(line), "at ")
-	name, place, isOurs := strings.Cut(line, origin)
-	if !isFrame || !isOurs {
+	name, place, isOurs := strings.Cut(strings.TrimSpace(line), origin)
+	name, isV8 := strings.CutPrefix(name, "at ")
+	name, isFirefox := strings.CutSuffix(name, "@")
+	if !isOurs || !isV8 && !isFirefox {
 		return "", "", 0, 0, false
+	}
+	if isFirefox {
+		name, place = firefoxMarks.ReplaceAllString(name, ""), firefoxEval.ReplaceAllString(place, ":$1:1")
 	}
 	place, _, _ = strings.Cut(place, " ")
 	fields := strings.Split(strings.TrimRight(place, "),"), ":")
@@ -76,6 +83,13 @@ func parseFrame(line, origin string) (name, address string, row, column int, ok 
 	}
 	return name, strings.Join(fields[:len(fields)-2], ":"), row, column - 1, rowErr == nil && columnErr == nil && row > 0 && column > 0
 }
+
+var (
+	// Firefox names the kind of task that a call has led to, and calls a function without a name after the one around it.
+	firefoxTask  = regexp.MustCompile(`^([\w .]+)\*\S*@\w+:`)
+	firefoxMarks = regexp.MustCompile(`^.*\*|[^*]*<$`)
+	firefoxEval  = regexp.MustCompile(` line (\d+) > .*`)
+)
 
 var generatedPath = regexp.MustCompile(`footlight-[a-z-]+:`)
 

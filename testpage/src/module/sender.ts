@@ -2,6 +2,7 @@
 // listener, or in a callback of the browser's. The objects are real, so only the stack can tell who sent a message.
 import type { AnyFunction } from "../script/intercept";
 import { NativeError } from "../script/natives";
+import { calledFromText } from "./sender-text";
 
 /** A frame of V8's stack trace API. */
 interface CallSite {
@@ -31,6 +32,7 @@ export async function performContractSteps(steps: AnyFunction, self: unknown, ar
 
 /** Makes a test of whether a function was called by code that is written in the steps, or by a plain function that they called. */
 export function calledFrom(steps: AnyFunction): (called: AnyFunction) => boolean {
+  if (!Array.isArray(callSites(calledFrom))) return calledFromText(steps, performContractSteps.name);
   let isInSteps: ((site: CallSite) => boolean) | undefined;
   return (called) => {
     const sites = callSites(called);

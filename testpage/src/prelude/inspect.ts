@@ -82,8 +82,14 @@ function printPrimitive(value: unknown): string {
   return Object.is(value, -0) ? "-0" : String(value);
 }
 
+/** Firefox's stack has only calls, with no line for the message. */
+function printError({ name, message, stack = "" }: Error): string {
+  const headline = `${name}: ${message}`;
+  return stack === "" || /^.*@.*:\w+\n/.test(stack) ? `${headline}\n${stack}`.trimEnd() : stack;
+}
+
 function printLeaf(value: object): string | undefined {
-  if (value instanceof Error) return value.stack ?? `${value.name}: ${value.message}`;
+  if (value instanceof Error) return printError(value);
   if (value instanceof Date) return isNaN(value.getTime()) ? "Invalid Date" : value.toISOString();
   if (value instanceof RegExp || value instanceof URL) return String(value);
   if (value instanceof Element) return value.outerHTML;

@@ -37,6 +37,11 @@ export function compared(expected: unknown, actual: unknown): Pick<Failure, "exp
   return { expected: channel.inspect(expected), actual: channel.inspect(actual) };
 }
 
+/** Gives the lines of a stack that are calls, in V8's form or in Firefox's. */
+export function framesOf(stack = ""): string[] {
+  return stack.split("\n").filter((line) => /^\s+at |@.*:\d+:\d+$/.test(line));
+}
+
 /** Gives the stack of its caller, whatever depth the tests have set. */
 export function currentStack(frames: number): string {
   const settings = NativeError as { stackTraceLimit?: number };

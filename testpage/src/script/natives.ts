@@ -3,6 +3,7 @@
 export const NativeDate = Date;
 export const NativeError = Error;
 export const NativePromise = Promise;
+export const NativeRequest = XMLHttpRequest;
 export const now = performance.now.bind(performance);
 
 /** A timer that is set for any longer fires at once. */

@@ -1,5 +1,5 @@
 import type { Channel, Listener } from "../channel";
-import { type Failure, failureOf } from "./failure";
+import { type Failure, failureOf, framesOf } from "./failure";
 import type { Report } from "./report";
 
 /** A throw or a rejection that nothing caught while tests ran. */
@@ -102,7 +102,7 @@ export class Strays {
       if (!this.#handle) {
         const failure = error === null ? place : failureOf(error);
         // A syntax error's stack has no frame.
-        if (!failure.stack?.includes("\n    at ")) failure.stack = place.stack;
+        if (framesOf(failure.stack).length === 0) failure.stack = place.stack;
         this.#report.error(failure, (document.currentScript as HTMLScriptElement | null)?.src || filename);
       } else if (forward && (this.wanted || (window.onerror ?? this.#onError) === this.#onError)) {
         this.#surface("error", error ?? place, forward);

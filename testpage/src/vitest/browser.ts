@@ -1,4 +1,5 @@
 // Makes Footlight the provider of "vitest/browser". Vitest's own code sends commands, which these carry out.
+import { framesOf } from "../script/failure";
 import { capture } from "./browser/capture";
 import { controlCommands } from "./browser/controls";
 import { dismissDialogs } from "./browser/dialogs";
@@ -111,8 +112,7 @@ async function atLineOf(source: Error, command: () => unknown): Promise<unknown>
     return await command();
   } catch (error) {
     const { name, message } = error as Error;
-    const frames = source.stack?.split("\n").filter((line) => /^\s+at /.test(line)) ?? [];
-    throw Object.assign(source, { name, message, stack: [`${name}: ${message}`, ...frames].join("\n") });
+    throw Object.assign(source, { name, message, stack: [`${name}: ${message}`, ...framesOf(source.stack)].join("\n") });
   }
 }
 
