@@ -192,7 +192,7 @@ func TestRustBinaries(t *testing.T) {
 	equal(t, []string{"my café > target/a-1f.wasm"}, f.named("target/a-1f.wasm"))
 	f.expect("my café > target/a-1f.wasm > cart > adds", "my café > target/a-1f.wasm > made")
 	adds := f.node("adds")
-	equal(t, rusttests.ID(f.node("target/a-1f.wasm").ID, "cart::adds"), adds.ID)
+	equal(t, rusttests.Lineage(f.node("target/a-1f.wasm").ID, "cart::adds")[1].ID, adds.ID)
 	equal(t, tree.Location{Path: f.path("crates/a/src/cart/mod.rs"), Line: 2, EndLine: 2, EndColumn: 33}, adds.Location)
 
 	f.writeBytes("app.wasm", append(exporting("main"), "\x00\x19\x17__wasm_bindgen_unstable."...))

@@ -13,9 +13,6 @@ import (
 	"footlight/discovery/tree"
 )
 
-// bindingsSection is in every module that wasm-bindgen has yet to bind.
-const bindingsSection = "__wasm_bindgen_unstable"
-
 // ReadOutput lists the tests of a binary that was built with wasm-bindgen-test.
 func (f *finder) ReadOutput(file *discovery.OutputFile) (any, error) {
 	module := file.Module()
@@ -25,7 +22,7 @@ func (f *finder) ReadOutput(file *discovery.OutputFile) (any, error) {
 	if tests := rusttests.FromBinary(module); len(tests) > 0 {
 		return tests, nil
 	}
-	if module.Custom(bindingsSection) != nil {
+	if module.Custom(rusttests.BindgenSection) != nil {
 		return nil, discovery.NoTestsError{Err: errors.New("this Rust program has no #[wasm_bindgen_test] functions")}
 	}
 	return nil, discovery.ErrForeign

@@ -5,18 +5,16 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/gob"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
-	"time"
 
 	"golang.org/x/mod/semver"
 
 	"footlight/discovery/project"
+	"footlight/discovery/rust/rusttests"
 	"footlight/discovery/wasm"
 	"footlight/results/userfile"
 )
@@ -27,10 +25,7 @@ const (
 	gluePath  = "/" + boundName + ".js"
 	wasmPath  = "/" + boundName + "_bg.wasm"
 
-	bindgenSection = "__wasm_bindgen_unstable"
-	oldestBindgen  = "0.2.90"
-	// cacheBytes bounds the bound modules that are kept on disk.
-	cacheBytes = 256 << 20
+	oldestBindgen = "0.2.90"
 )
 
 // bindings are the files that wasm-bindgen makes of a module, by their URL paths.
@@ -40,13 +35,16 @@ var versionMark = regexp.MustCompile(`\{"schema_version":"[^"]*","version":"([\d
 
 // bindgenVersion returns the version of the wasm-bindgen crate in a module.
 func bindgenVersion(module *wasm.Module) (string, error) {
-	mark := versionMark.FindSubmatch(module.Custom(bindgenSection))
+	mark := versionMark.FindSubmatch(module.Custom(rusttests.BindgenSection))
 	if mark == nil {
-		return "", fmt.Errorf("the binary has no %s section; if wasm-bindgen has bound it, name the one that Cargo made", bindgenSection)
+		return "", fmt.Errorf("the binary has no %s section; if wasm-bindgen has bound it, name the one that Cargo made", rusttests.BindgenSection)
 	}
 	version := string(mark[1])
-	if semver.MajorMinor("v"+version) != "v0.2" || semver.Compare("v"+version, "v"+oldestBindgen) < 0 {
-		return "", fmt.Errorf("the tests use wasm-bindgen %s, and Footlight knows 0.2 from %s on", version, oldestBindgen)
+	switch {
+	case semver.Compare("v"+version, "v"+oldestBindgen) < 0:
+		return "", fmt.Errorf("the tests use wasm-bindgen %s, and Footlight needs %s or later; run: cargo update", version, oldestBindgen)
+	case semver.MajorMinor("v"+version) != "v0.2":
+		return "", fmt.Errorf("the tests use wasm-bindgen %s, and this Footlight knows only 0.2", version)
 	}
 	return version, nil
 }
@@ -135,46 +133,4 @@ func withoutStart(glue []byte) []byte {
 	}
 	const setUp = "for (const imports of Object.values(__wbg_get_imports())) imports.__wbindgen_init_externref_table?.();"
 	return bytes.Replace(glue, []byte("wasm.__wbindgen_start();"), []byte(setUp), 1)
-}
-
-// recall returns nil for an entry that is missing or cut short.
-func recall(entry string) bindings {
-	file, err := os.Open(entry)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	var files bindings
-	if gob.NewDecoder(file).Decode(&files) != nil {
-		return nil
-	}
-	_ = os.Chtimes(entry, time.Time{}, time.Now())
-	return files
-}
-
-// remember adds an entry, and drops those that were used longest ago. A failure costs only the time to bind again.
-func remember(entry string, files bindings) {
-	cache := filepath.Dir(entry)
-	_ = os.MkdirAll(cache, 0o700)
-	draft, err := os.CreateTemp(cache, "draft")
-	if err != nil {
-		return
-	}
-	if cmp.Or(gob.NewEncoder(draft).Encode(files), draft.Close()) == nil {
-		_ = os.Rename(draft.Name(), entry)
-	}
-	var kept []fs.FileInfo
-	entries, _ := os.ReadDir(cache)
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil {
-			kept = append(kept, info)
-		}
-	}
-	slices.SortFunc(kept, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	var size int64
-	for _, info := range kept {
-		if size += info.Size(); size > cacheBytes {
-			_ = os.Remove(filepath.Join(cache, info.Name()))
-		}
-	}
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -175,12 +174,4 @@ func (d diagnostic) failure(where places) results.Failure {
 		failure.Message += fmt.Sprintf("\n%s: %s", child.Level, child.Message)
 	}
 	return failure
-}
-
-// absolute resolves a path that is relative to dir.
-func absolute(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
 }

@@ -28,7 +28,7 @@ const (
 // Recognizes reports whether Cargo built the module for the browser. One that Emscripten linked has no such exports.
 func (t *Toolchain) Recognizes(module *wasm.Module) bool {
 	_, isRust := module.Language("Rust")
-	return module.Custom(bindgenSection) != nil || isRust && slices.Contains(module.Exports(), "__heap_base")
+	return module.Custom(rusttests.BindgenSection) != nil || isRust && slices.Contains(module.Exports(), "__heap_base")
 }
 
 // Exec runs a test binary as Cargo's `runner`, in the package's folder.

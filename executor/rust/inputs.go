@@ -90,7 +90,7 @@ func parseDepInfo(list, workspace string) []string {
 	var sources []string
 	for line := range strings.Lines(list) {
 		if source, ok := strings.CutSuffix(strings.TrimRight(line, "\r\n"), ":"); ok && !strings.HasPrefix(line, "# ") {
-			sources = append(sources, absolute(workspace, strings.ReplaceAll(source, `\ `, " ")))
+			sources = append(sources, project.Abs(workspace, strings.ReplaceAll(source, `\ `, " ")))
 		}
 	}
 	return sources
@@ -106,7 +106,7 @@ func buildScriptInputs(dir, outDir string) []string {
 		key, value, _ := strings.Cut(strings.TrimPrefix(instruction, ":"), "=")
 		narrowed = narrowed || ok && strings.HasPrefix(key, "rerun-if-")
 		if ok && key == "rerun-if-changed" {
-			inputs = append(inputs, treeOf(absolute(dir, value), func(string) bool { return false })...)
+			inputs = append(inputs, treeOf(project.Abs(dir, value), func(string) bool { return false })...)
 		}
 	}
 	if narrowed {

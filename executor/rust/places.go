@@ -28,7 +28,7 @@ func placesOf(unit *project.Unit) places {
 
 // path returns the file that the compiler names, or "" if it is not here.
 func (p places) path(file string) string {
-	if path := absolute(p.workspace, filepath.FromSlash(file)); exists(path) {
+	if path := project.Abs(p.workspace, filepath.FromSlash(file)); exists(path) {
 		return path
 	}
 	return ""

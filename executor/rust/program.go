@@ -5,10 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"net/http"
-	"os"
-	"path"
-	"path/filepath"
+	"maps"
 	"slices"
 
 	"footlight/discovery/project"
@@ -19,7 +16,6 @@ import (
 )
 
 const (
-	bridgeURL = host.Reserved + "rust.js"
 	// workerPath is at the top, where a service worker has the whole origin as its scope.
 	workerPath = "/__footlight-worker.js"
 	inPage     = "page"
@@ -87,62 +83,24 @@ func (p *program) Size() (size int) {
 	return size
 }
 
-// headers isolate the origin, as wasm-bindgen-test-runner does, so that tests can share memory.
-func (p *program) headers() map[string]string {
-	if _, off := lookupEnv(p.settings, "WASM_BINDGEN_TEST_NO_ORIGIN_ISOLATION"); off {
-		return nil
+// site has the bound files, and behind them the package's own. It is isolated, as wasm-bindgen-test-runner's is.
+func (p *program) site(page *executor.Page) executor.Site {
+	files := bindings{
+		p.url: p.files[wasmPath],
+		// A service worker cannot import later.
+		workerPath: fmt.Appendf(nil, "import * as glue from %q;\n%s", gluePath, page.Script("rust/worker")),
 	}
-	return host.Isolation()
+	maps.Copy(files, p.files)
+	_, open := lookupEnv(p.settings, "WASM_BINDGEN_TEST_NO_ORIGIN_ISOLATION")
+	return executor.Site{
+		Bridge: "rust", Body: `<pre id="output" hidden></pre>`, Isolated: !open, Files: files, Dir: p.places.dir, ImpliedExtension: ".js",
+	}
 }
 
 // Load has the page compile the module. The document is the same for all programs.
 func (p *program) Load(ctx context.Context, page *executor.Page) error {
-	page.Serve(p.handler(page, func(string) {}))
-	head := fmt.Sprintf(`<!doctype html><html><head><title>Footlight</title><link rel="icon" href="data:,"><script src="%s"></script></head>`+
-		`<body><pre id="output" hidden></pre>`, bridgeURL)
-	if err := page.Open(ctx, executor.Document{Path: "/", Head: head, Headers: p.headers()}); err != nil || p.scope != inPage {
+	if err := p.site(page).Open(ctx, page); err != nil || p.scope != inPage {
 		return err
 	}
 	return page.Send(ctx, "prepare", p.url)
-}
-
-// handler serves the bound files, and behind them the package's own. It tells reading of each of those.
-func (p *program) handler(page *executor.Page, reading func(path string)) http.Handler {
-	roots := host.NewRoots(host.Root{Path: p.places.dir, Access: host.Read})
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		for name, value := range p.headers() {
-			w.Header().Set(name, value)
-		}
-		name := path.Clean(r.URL.Path)
-		switch name {
-		case bridgeURL:
-			host.Immutable(host.JavaScript, []byte(page.Script("rust"))).ServeHTTP(w, r)
-			return
-		case workerPath:
-			// A service worker cannot import later.
-			script := fmt.Sprintf("import * as glue from %q;\n%s", gluePath, page.Script("rust/worker"))
-			host.Content(host.JavaScript, []byte(script)).ServeHTTP(w, r)
-			return
-		case p.url:
-			name = wasmPath
-		}
-		names := []string{name}
-		if path.Ext(name) == "" {
-			names = append(names, name+".js") // imports may leave it out
-		}
-		for _, name := range names {
-			content, found := p.files[name]
-			if file := filepath.Join(p.places.dir, filepath.FromSlash(name)); !found && roots.Check(file, host.Read, true) == nil {
-				reading(file) // also if it is missing, since it may appear
-				var err error
-				content, err = os.ReadFile(file)
-				found = err == nil
-			}
-			if found {
-				host.Content(host.MediaType(name), content).ServeHTTP(w, r)
-				return
-			}
-		}
-		http.NotFound(w, r)
-	})
 }

@@ -2,6 +2,7 @@ package rust
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -11,6 +12,8 @@ import (
 	"testing"
 
 	"footlight/discovery/project"
+	"footlight/discovery/rust/rusttests"
+	"footlight/discovery/wasm"
 	"footlight/executor"
 	"footlight/results"
 )
@@ -43,6 +46,19 @@ func TestFindsTheCLIOfTheCratesVersion(t *testing.T) {
 	}
 	if _, err := findCLI(t.Context(), settings, "0.2.99"); err == nil || !strings.Contains(err.Error(), "but found") || !strings.HasSuffix(err.Error(), install) {
 		t.Errorf("with others: %v", err)
+	}
+}
+
+func TestAnOldCrateIsRefusedWithTheWayOut(t *testing.T) {
+	name := rusttests.BindgenSection
+	section := fmt.Sprintf(`%c%s{"schema_version":"0.2.88","version":"0.2.89"}`, len(name), name)
+	const noFunctions = "\x00asm\x01\x00\x00\x00\x03\x01\x00\x0a\x01\x00"
+	module, err := wasm.Parse(fmt.Appendf(nil, "%s\x00%c%s", noFunctions, len(section), section))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := bindgenVersion(module); err == nil || !strings.HasSuffix(err.Error(), "0.2.90 or later; run: cargo update") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -52,7 +52,7 @@ func (s *session) run(ctx context.Context) error {
 			unnamed = append(unnamed, test.Export)
 		}
 	}
-	s.page.Serve(s.handler(s.page, s.audience.Reading))
+	s.site(s.page).Serve(s.page, s.audience.Reading)
 	s.page.Begin("")
 	// Pages that name the same script would share one worker.
 	worker := workerPath + "?" + rand.Text()
@@ -168,7 +168,7 @@ func (s *session) end(ctx context.Context, message executor.Message) error {
 	if err := message.Decode(&r); err != nil {
 		return err
 	}
-	r.Text = s.hideOrigin(r.Text)
+	r.Text, r.Trap = s.hideOrigin(r.Text), s.hideOrigin(r.Trap)
 	test, v := s.queue[0], s.places.judge(r, s.thrown)
 	v.Duration = time.Duration(r.MS * float64(time.Millisecond))
 	s.queue, s.thrown = s.queue[1:], nil

@@ -13,6 +13,8 @@ import (
 type report struct {
 	OK   bool
 	Text string
+	// Trap is set in place of a text, if it has kept the runtime from giving a verdict.
+	Trap string
 	MS   float64
 }
 
@@ -62,6 +64,9 @@ var (
 func (p places) judge(r report, thrown []string) verdict {
 	var v verdict
 	switch _, word, reason := r.outcome(); {
+	case r.Trap != "":
+		v.Outcome, v.Failures, v.trapped = results.Failed, []results.Failure{p.failure(r.Trap)}, true
+		return v
 	case r.OK && word == "ok":
 		v.Outcome = results.Passed
 		return v

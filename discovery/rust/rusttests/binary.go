@@ -7,6 +7,9 @@ import (
 	"footlight/discovery/wasm"
 )
 
+// BindgenSection is in every module that wasm-bindgen has yet to bind.
+const BindgenSection = "__wasm_bindgen_unstable"
+
 // exportPrefix begins a test's export. Then come its modifiers, an underscore, and its path from the crate's name on.
 const exportPrefix = "__wbgt_"
 

@@ -30,9 +30,3 @@ func Lineage(unit tree.ID, path string) []tree.Node {
 	}
 	return nodes
 }
-
-// ID returns the id of the test with a path.
-func ID(unit tree.ID, path string) tree.ID {
-	nodes := Lineage(unit, path)
-	return nodes[len(nodes)-1].ID
-}

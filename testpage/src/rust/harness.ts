@@ -25,6 +25,8 @@ export interface Order {
 export interface Report {
   ok: boolean;
   text: string;
+  /** The trap that has kept the runtime from giving a verdict. */
+  trap?: string;
 }
 
 export type Runner = (order: Order) => Promise<Report>;
@@ -32,17 +34,24 @@ export type Runner = (order: Order) => Promise<Report>;
 // A panic's own frames would use up the usual ten.
 const stackDepth = 100;
 
-/** Instantiates the module. Errors that nothing catches go to stray: they fail no test by themselves. */
+/** Instantiates the module. Panics and exceptions that nothing catches go to stray: they fail no test by themselves. */
 export async function openHarness(glue: Glue, source: WebAssembly.Module | string, stray: (reason: unknown) => void): Promise<Runner> {
   const TestContext = glue.WasmBindgenTestContext;
   if (!TestContext) throw new Error("its wasm-bindgen-test has no WasmBindgenTestContext, which Footlight needs");
   const output = { textContent: "" };
   let dry = false;
+  let thrown: unknown;
+  let giveUp: ((report: Report) => void) | undefined;
   Object.assign(Error, { stackTraceLimit: stackDepth });
   Object.assign(globalThis, {
     __wbg_test_invoke(poll: () => void) {
       if (dry) throw new Error("not run");
-      poll();
+      try {
+        poll();
+      } catch (error) {
+        thrown ??= error;
+        throw error;
+      }
     },
     __wbg_test_output_writeln(line: string) {
       output.textContent += line + "\n";
@@ -53,9 +62,16 @@ export async function openHarness(glue: Glue, source: WebAssembly.Module | strin
 
   const newContext = () => printingTo(output, () => new TestContext(false));
   const strayed = (reason: unknown) => {
-    stray(reason);
-    // A panic in a spawned task leaves the other tasks queued until a new one comes.
-    if (reason instanceof WebAssembly.RuntimeError) void newContext().run([]);
+    if (!(reason instanceof WebAssembly.RuntimeError)) {
+      stray(reason);
+    } else if (/unreachable/i.test(reason.message)) {
+      stray(reason);
+      // A panic in a spawned task leaves the other tasks queued until a new one comes.
+      void newContext().run([]);
+    } else {
+      // After an overflow of Rust's stack, every call into the module traps: the runtime's own too.
+      giveUp?.({ ok: false, text: "", trap: describe(thrown ?? reason) });
+    }
   };
   addEventListener("error", (event) => {
     strayed(event.error ?? event.message);
@@ -72,8 +88,9 @@ export async function openHarness(glue: Glue, source: WebAssembly.Module | strin
     }
     output.textContent = "";
     dry = order.dry;
-    const ok = await context.run([exports[order.export]]);
-    return { ok, text: output.textContent };
+    thrown = undefined;
+    const judged = context.run([exports[order.export]]).then((ok) => ({ ok, text: output.textContent }));
+    return Promise.race([judged, new Promise<Report>((resolve) => (giveUp = resolve))]);
   };
 }
 
