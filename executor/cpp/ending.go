@@ -13,10 +13,9 @@ import (
 	"footlight/results"
 )
 
-// settle takes GoogleTest's report. It has the last word on failures: one for a test that has passed is an error of the unit.
+// settle takes GoogleTest's report of a round. It has the last word on failures: one for a test that has passed is an error of the unit.
 func (t *translator) settle(whole *report) {
 	t.endSuite()
-	t.reported = true
 	found := map[tree.ID]bool{}
 	for _, suite := range whole.Testsuites {
 		for _, test := range suite.Testsuite {
@@ -39,6 +38,10 @@ func (t *translator) settle(whole *report) {
 			t.attempt.Absent(test.ID)
 		}
 	}
+	if t.reported = t.repeats == 0; !t.reported {
+		t.repeats--
+	}
+	clear(t.concluded)
 }
 
 func (t *translator) resultOf(test reportedTest, node tree.Node) results.Result {

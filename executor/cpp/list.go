@@ -35,15 +35,13 @@ func (p *program) List(ctx context.Context, page *executor.Page, args []string) 
 			const advice = "its main must pass argc and argv to InitGoogleTest, and call RUN_ALL_TESTS"
 			return nil, errors.New(strings.TrimSpace(fmt.Sprintf("the program exited with status %d and listed no tests; %s\n%s", e.status, advice, output)))
 		case e.kind == terminal:
-			whole, taken, err := reader.take(e.Text)
+			whole, rest, err := reader.take(e.Text)
 			if err != nil {
 				return nil, err
 			} else if whole != nil {
 				listed = whole
 			}
-			if taken {
-				continue
-			}
+			e.Text = rest
 		}
 		const kept = 2000
 		output += e.Text

@@ -58,17 +58,24 @@ type reportReader struct {
 	text strings.Builder
 }
 
-// take reports whether a line is part of a report, and returns that with its last line.
-func (r *reportReader) take(line string) (whole *report, taken bool, err error) {
-	if r.text.Len() == 0 && line != "{\n" {
-		return nil, false, nil
+// take returns a report with its last line. Lines that turn out to be the program's own come back as rest.
+func (r *reportReader) take(line string) (whole *report, rest string, err error) {
+	const opening, firstKey, closing = "{\n", `  "tests": `, "}\n"
+	switch held := r.text.String(); {
+	case held == "" && line != opening:
+		return nil, line, nil
+	case held == opening && line == opening:
+		return nil, held, nil
+	case held == opening && !strings.HasPrefix(line, firstKey):
+		r.text.Reset()
+		return nil, held + line, nil
 	}
-	if r.text.WriteString(line); line != "}\n" {
-		return nil, true, nil
+	if r.text.WriteString(line); line != closing {
+		return nil, "", nil
 	}
 	defer r.text.Reset()
 	if err := json.Unmarshal([]byte(r.text.String()), &whole); err != nil {
-		return nil, true, fmt.Errorf("reading GoogleTest's report: %w", err)
+		return nil, "", fmt.Errorf("reading GoogleTest's report: %w", err)
 	}
-	return whole, true, nil
+	return whole, "", nil
 }

@@ -35,9 +35,12 @@ type translator struct {
 	log failureLog
 	// setUpFailed is set by a failure of a global environment, and anyFailed by any.
 	setUpFailed, anyFailed bool
-	// concluded are the tests that have had a verdict from their marks.
+	// concluded are the tests that have had a verdict from their marks, in this round.
 	concluded map[string]results.Outcome
-	reported  bool
+	// repeats counts the rounds that --gtest_repeat will add after this one. It is negative if they never end.
+	repeats int
+	// reported is set by the last round's report.
+	reported bool
 }
 
 type suite struct {
@@ -66,6 +69,10 @@ var (
 func newTranslator(attempt *executor.Attempt, asked []results.Standing, sources sources) *translator {
 	t := &translator{attempt: attempt, asked: asked, sources: sources, unit: attempt.Job.Units[0].ID, concluded: map[string]results.Outcome{}}
 	t.fixtures = fixturesOf(attempt, asked)
+	_, repeat := takeFlag(attempt.Args, "repeat")
+	if rounds, _ := strconv.Atoi(repeat); rounds != 0 { // GoogleTest reports one that is no number
+		t.repeats = rounds - 1
+	}
 	if attempt.Serial && len(asked) == 1 {
 		attempt.Start(asked[0].Node, 0)
 	}
@@ -75,14 +82,15 @@ func newTranslator(attempt *executor.Attempt, asked []results.Standing, sources 
 func (t *translator) take(e event) error {
 	switch e.kind {
 	case terminal:
-		whole, taken, err := t.reports.take(e.Text)
+		whole, rest, err := t.reports.take(e.Text)
 		if whole != nil {
 			t.settle(whole)
 		}
 		// The code that ends a colour may be the last output, which Emscripten takes for a line left unfinished.
-		if taken || t.summing && strings.HasPrefix(e.Text, "stdio streams had content") {
+		if rest == "" || t.summing && strings.HasPrefix(rest, "stdio streams had content") {
 			return err
 		}
+		e.Text = rest
 	case stdout:
 		if parts := mark.FindStringSubmatch(e.Text); parts != nil {
 			if label, text := strings.TrimSpace(parts[1]), parts[2]; t.fits(label, text) {
@@ -197,7 +205,12 @@ func (t *translator) confirm() {
 	t.finish(node.ID, result)
 }
 
+// finish holds back a good result while a later round can still fail the test.
 func (t *translator) finish(id tree.ID, result results.Result) {
+	if t.repeats != 0 && !result.Outcome.Bad() {
+		t.attempt.Pause(id)
+		return
+	}
 	t.anyFailed = t.anyFailed || result.Outcome.Bad()
 	t.attempt.Finish(id, result)
 }
