@@ -1,37 +1,35 @@
-// Packs the extension and the footlight binary as dist/footlight.vsix. GOOS and GOARCH choose the platform.
-import { execFileSync } from "node:child_process";
-import { copyFile, mkdir, rm } from "node:fs/promises";
+// Adds the extension to a folder that holds the binary and its licences, and packs that. scripts/dist calls this.
+import { appendFile, copyFile, mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { createVSIX } from "@vscode/vsce";
 import { build } from "esbuild";
+import manifest from "./package.json" with { type: "json" };
 
+const [stage, version, target, packagePath] = process.argv.slice(2);
 const here = import.meta.dirname;
-const root = path.join(here, "../..");
-const stage = path.join(root, "dist/vscode");
 
-const go = (...args) => execFileSync("go", args, { cwd: root, encoding: "utf8" });
-const { GOOS, GOARCH, GOEXE } = JSON.parse(go("env", "-json", "GOOS", "GOARCH", "GOEXE"));
-const vscodeNames = { windows: "win32", amd64: "x64", arm: "armhf" };
-
-await rm(stage, { recursive: true, force: true });
-await mkdir(stage, { recursive: true });
-go("build", "-ldflags=-s -w", "-o", path.join(stage, "bin", `footlight${GOEXE}`), "./cmd/footlight");
-await build({
+const { metafile } = await build({
   entryPoints: [path.join(here, "src/extension.ts")],
   outdir: stage,
   bundle: true,
   minify: true,
+  metafile: true,
   platform: "node",
   target: "node20",
   external: ["vscode"],
 });
-for (const file of ["package.json", "README.md", "../../LICENSE", "../../footlight.schema.json", "../../footlight.objects.schema.json"]) {
+
+const bundled = Object.keys(metafile.inputs).flatMap((input) => input.match(/.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []);
+for (const folder of new Set(bundled.sort())) {
+  const licence = (await readdir(folder)).find((name) => /^licen[cs]e/i.test(name));
+  if (!licence) throw new Error(`${folder} has no licence file, so it cannot be passed on`);
+  const terms = await readFile(path.join(folder, licence), "utf8");
+  await appendFile(path.join(stage, "NOTICES"), `\n==== ${folder.split("node_modules/").at(-1)}/${licence} ====\n\n${terms.trim()}\n`);
+}
+
+for (const file of ["README.md", "../../CHANGELOG.md", "../../footlight.schema.json", "../../footlight.objects.schema.json"]) {
   await copyFile(path.join(here, file), path.join(stage, path.basename(file)));
 }
-await createVSIX({
-  cwd: stage,
-  packagePath: path.join(root, "dist/footlight.vsix"),
-  target: [GOOS, GOARCH].map((name) => vscodeNames[name] ?? name).join("-"),
-  dependencies: false,
-  allowMissingRepository: true,
-});
+await writeFile(path.join(stage, "package.json"), JSON.stringify({ ...manifest, version }));
+await mkdir(path.dirname(packagePath), { recursive: true });
+await createVSIX({ cwd: stage, packagePath: path.resolve(packagePath), target, dependencies: false, allowMissingRepository: true });
