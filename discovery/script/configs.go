@@ -57,7 +57,8 @@ func (s *survey) addConfigs(ctx context.Context, home string) bool {
 		return configured
 	}
 	s.configured[home] = false
-	for _, path := range s.configsOf(home) {
+	configs := s.configsOf(home)
+	for _, path := range append(s.browserConfigBeside(home, configs), configs...) {
 		add := s.addConfig
 		if isVitestConfig(path) {
 			add = s.addVitestConfig

@@ -31,6 +31,8 @@ type survey struct {
 
 	// taken are the files that a config or a page accounts for.
 	taken map[string]bool
+	// inBrowser are the files that a config runs in a browser.
+	inBrowser map[string]bool
 	// unsettled are the homes whose configs have not yet said which files they take.
 	unsettled []string
 	// awaited are the configs that have yet to run.
@@ -48,7 +50,7 @@ func newSurvey(f *finder, pass *discovery.Pass) *survey {
 	return &survey{
 		finder: f, pass: pass, scope: pass.Scope(),
 		groupByID: map[tree.ID]*group{}, unitByID: map[tree.ID]*unit{}, unitsByPath: map[string][]*unit{},
-		reads: map[string]bool{}, evidence: map[string]bool{}, taken: map[string]bool{},
+		reads: map[string]bool{}, evidence: map[string]bool{}, taken: map[string]bool{}, inBrowser: map[string]bool{},
 		awaited: map[string]bool{}, members: map[string]bool{}, configured: map[string]bool{},
 		homes: map[string]string{}, manifests: map[string]*manifest{}, states: map[*project.Settings]bool{},
 	}

@@ -92,6 +92,20 @@ func (s *survey) vitestConfigs(home string) []string {
 	return configs
 }
 
+var browserConfigName = regexp.MustCompile(`(?i)^vitest[.-](browser\.config|config\.browser)\.[cm]?[jt]s$`)
+
+// browserConfigBeside returns the config that a home keeps apart for browser mode, to give to Vitest with --config.
+// Where its usual config has browser mode or lists projects, that one decides.
+func (s *survey) browserConfigBeside(home string, usual []string) []string {
+	apart := s.filesIn(home, browserConfigName.MatchString)
+	if len(apart) == 0 || slices.ContainsFunc(usual, func(path string) bool {
+		return isVitestConfig(path) && (s.mentions(path, browserMode) || s.mentions(path, projectsWord))
+	}) {
+		return nil
+	}
+	return apart[:1]
+}
+
 // addVitestConfig reports whether the config accounts for its home's tests, or may yet.
 func (s *survey) addVitestConfig(ctx context.Context, p plan, path string) bool {
 	for _, above := range slices.Backward(s.vitestConfigs(p.dir)) {
@@ -113,11 +127,10 @@ func (s *survey) addVitestConfig(ctx context.Context, p plan, path string) bool 
 
 // wantedSuites leaves out the suites for Node unless the plan asks for them, and then the files that run anyway.
 func (s *survey) wantedSuites(p plan, suites []foreign.Suite) []foreign.Suite {
-	inBrowser := map[string]bool{}
 	for _, suite := range suites {
 		s.members[suite.Member] = s.members[suite.Member] || p.forNode || !suite.ForNode
 		for _, path := range suite.Tests {
-			inBrowser[path] = inBrowser[path] || !suite.ForNode
+			s.inBrowser[path] = s.inBrowser[path] || !suite.ForNode
 		}
 	}
 	var wanted []foreign.Suite
@@ -126,7 +139,7 @@ func (s *survey) wantedSuites(p plan, suites []foreign.Suite) []foreign.Suite {
 			for _, path := range suite.Tests {
 				s.taken[path] = s.taken[path] || s.importsVitest(path)
 			}
-			suite.Tests = slices.DeleteFunc(suite.Tests, func(path string) bool { return inBrowser[path] })
+			suite.Tests = slices.DeleteFunc(suite.Tests, func(path string) bool { return s.inBrowser[path] })
 		}
 		if p.forNode || !suite.ForNode {
 			wanted = append(wanted, suite)
