@@ -6,6 +6,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"footlight/discovery/project"
+	"footlight/discovery/script/framework"
 	"footlight/discovery/stamp"
 	"footlight/executor/host"
 	"footlight/executor/script/vitest"
@@ -46,16 +47,23 @@ func (s *site) buildPages(ctx context.Context, options api.BuildOptions, pages [
 // fixFramework takes the framework's script as it is now, and returns its URL. It is "" where the page loads its own.
 func (p *program) fixFramework(ctx context.Context) (string, error) {
 	s := p.site
-	if s.framework == nil {
-		if s.page.Framework.Script == "" {
-			return "", nil
+	var create func(context.Context, *stamp.Set) ([]byte, error)
+	switch script := s.page.Framework.Script; {
+	case s.framework != nil:
+		create = s.framework.Runtime
+	case script == "":
+		return "", nil
+	case framework.IsWebRunnersMocha(script):
+		create = func(ctx context.Context, inputs *stamp.Set) ([]byte, error) {
+			return webRunnersMocha(ctx, script, inputs)
 		}
-		return p.fix(project.File{Path: s.page.Framework.Script}, ".js")
+	default:
+		return p.fix(project.File{Path: script}, ".js")
 	}
 	s.runtimeMu.Lock()
 	defer s.runtimeMu.Unlock()
 	runtime, err := s.cached("runtime:", func(inputs *stamp.Set) (*asset, error) {
-		script, err := s.framework.Runtime(ctx, inputs)
+		script, err := create(ctx, inputs)
 		return newAsset(".js", script), err
 	})
 	if err != nil {

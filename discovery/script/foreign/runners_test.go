@@ -40,6 +40,27 @@ export default {
 	f.equal([]string{page.Bundling.Define["A"], page.Bundling.Conditions[0], suites[0].BrowserFlags[0]}, []string{"1", "source", "--lang=de"})
 }
 
+func TestWebTestRunnerTakesFilesFromThePackagesScripts(t *testing.T) {
+	f := newFolder(t, `
+-- web-test-runner.config.mjs --
+export default {}
+-- browser/a.test.jsx --
+-- more/b.js --
+-- types/c.test.tsx --
+`)
+	usual := []string{"browser/a.test.jsx", "types/c.test.tsx"}
+	for scripts, want := range map[string][]string{
+		`"a": "tsc types/*.tsx && wtr browser/*.test.{js,jsx} --coverage"`:                 {"browser/a.test.jsx"},
+		`"a": "wtr browser/*.jsx; echo", "b": "npx web-test-runner --files \"more/*.js\""`: {"browser/a.test.jsx", "more/b.js"},
+		`"a": "wtr more/*.js", "b": "wtr $FILES"`:                                          usual,
+		`"a": "wtr more/*.js --config other.mjs"`:                                          usual,
+		`"a": "eslint web-test-runner.config.mjs more/*.js"`:                               usual,
+	} {
+		f.write("package.json", "\uFEFF"+`{"scripts": {`+scripts+`}}`)
+		f.equal(f.suites("web-test-runner.config.mjs")[0].Tests, want)
+	}
+}
+
 func TestJasmineBrowserRunner(t *testing.T) {
 	f := newFolder(t, `
 -- src/a.js --

@@ -40,7 +40,7 @@ type webGroup struct {
 	}
 }
 
-// usualTests stand in for the files that are given on the runner's command line.
+// usualTests stand in for the files that are given on the runner's command line, where those are not known.
 const usualTests = "**/*.{test,spec}.{js,mjs,jsx,ts,tsx}"
 
 func (w *webSettings) suites(r *reading) []Suite {
@@ -58,8 +58,12 @@ func (w *webSettings) suites(r *reading) []Suite {
 	main := w.Main
 	main.Name = ""
 	if main.Files == nil && len(w.Groups) == 0 {
-		r.notice("it names no `files`, so the tests are %s", usualTests)
-		main.Files = []string{usualTests, "!**/node_modules/**"}
+		patterns := scriptedFiles(r)
+		if patterns == nil {
+			patterns = []string{usualTests}
+		}
+		r.notice("it names no `files`, so the tests are %s", strings.Join(patterns, " "))
+		main.Files = append(patterns, "!**/node_modules/**")
 	}
 	var suites []Suite
 	for _, group := range append([]webGroup{main}, w.Groups...) {

@@ -19,10 +19,18 @@ type release struct {
 	owners []string
 }
 
+// webRunnersMocha is the module that holds web-test-runner's copy of Mocha. It has no mocha.js.
+const webRunnersMocha = "dist/standalone.js"
+
+// IsWebRunnersMocha reports whether Locate has found that module, which a page cannot load as it is.
+func IsWebRunnersMocha(script string) bool {
+	return strings.HasSuffix(filepath.ToSlash(script), "/"+webRunnersMocha)
+}
+
 func releases(name project.FrameworkName) []release {
 	switch name {
 	case project.Mocha:
-		return []release{{"mocha", "mocha.js", nil}}
+		return []release{{"mocha", "mocha.js", nil}, {"@web/test-runner-mocha", webRunnersMocha, []string{"@web/test-runner"}}}
 	case project.Jasmine:
 		return []release{{"jasmine-core", "lib/jasmine-core/jasmine.js", []string{"karma-jasmine", "jasmine-browser-runner", "jasmine"}}}
 	case project.QUnit:
