@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"footlight/discovery/stamp"
@@ -83,6 +84,9 @@ func (l *lane) perform(ctx context.Context, job Job, program Program, reads *sta
 
 func (l *lane) attempt(ctx context.Context, program Program, attempt *Attempt) error {
 	flags := attempt.Job.Project.BrowserFlags
+	if ignored := l.stage.ignoredFlags(flags); len(ignored) > 0 {
+		l.ledger.Notice("Firefox runs without these launch flags, which are Chromium's: " + strings.Join(ignored, " "))
+	}
 	page, err := l.pageFor(ctx, attempt.Job, program)
 	if err == nil {
 		err = load(ctx, page, program)

@@ -83,6 +83,14 @@ func flagsKey(flags []string) string {
 	return strings.Join(browser.EffectiveFlags(flags), "\x00")
 }
 
+// ignoredFlags returns those of a project's launch flags that the browser cannot take.
+func (s *stage) ignoredFlags(flags []string) []string {
+	if browser.KindOf(s.options.Executable) == browser.Chromium {
+		return nil
+	}
+	return browser.EffectiveFlags(flags)
+}
+
 // takeSeat finds a page the first seat that is free.
 func (s *stage) takeSeat(flags []string) (at seat, leave func()) {
 	if !browser.KindOf(s.options.Executable).SharesFocus() {

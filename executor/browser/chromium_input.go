@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
@@ -45,6 +46,10 @@ func (t *chromiumTab) Button(ctx context.Context, p Pointer, button Button, coun
 	}
 	event.ClickCount = int64(count)
 	return t.dispatch(ctx, input.CommandDispatchMouseEvent, event)
+}
+
+func (t *chromiumTab) FinishSeries(context.Context, Button, int, time.Duration) (bool, error) {
+	return false, nil
 }
 
 func (t *chromiumTab) Wheel(ctx context.Context, p Pointer, deltaX, deltaY float64) error {

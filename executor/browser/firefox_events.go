@@ -11,7 +11,7 @@ import (
 type bidiEvent struct {
 	Context, Parent, OriginalOpener, UserContext string
 	Navigation, URL                              string
-	Realm, Type, Sandbox                         string
+	Realm, Type, Sandbox, Channel                string
 
 	Source   struct{ Context, Realm string }
 	Data     struct{ Value string }
@@ -41,6 +41,8 @@ func (t *firefoxTab) receive(method string, e *bidiEvent) {
 			delete(t.loading, e.Context)
 		case name == "realmCreated" && e.Type == "window" && e.Sandbox == "":
 			t.document(e.Context, e.Realm)
+		case name == "message" && e.Channel == departuresChannel:
+			t.followDeparture(e.Source.Context, e.Data.Value)
 		case name == "message":
 			t.inbox.put(signal{kind: posted, text: e.Data.Value, frame: t.document(e.Source.Context, e.Source.Realm)})
 		case name == "fileDialogOpened":
@@ -85,46 +87,6 @@ func (t *firefoxTab) document(context, realm string) *Frame {
 	f := t.tree.add(context, realm)
 	f.driver = firefoxDocument{Frame: f, conn: t.conn}
 	return f
-}
-
-func (t *firefoxTab) followNavigation(event string, e *bidiEvent) {
-	was := t.tree.places[e.Context]
-	switch event {
-	case "navigationStarted":
-		t.loading[e.Context] = e.Navigation
-		t.tree.departureOf(e.Context).started = true
-		address, _, _ := strings.Cut(was.url, "#")
-		t.signalNavigation(e, signal{kind: leaving, text: e.URL, reload: e.URL == was.url || e.URL == address})
-		t.signalNavigation(e, signal{kind: fetching})
-	case "navigationCommitted":
-		delete(t.loading, e.Context)
-		*t.tree.departureOf(e.Context) = departure{}
-		t.tree.arrive(e.Context, place{parent: was.parent, url: e.URL})
-		t.signalNavigation(e, signal{kind: navigated, text: e.URL})
-		t.arrived = t.arrived || e.Context == t.tree.top && e.URL != blank
-	case "fragmentNavigated", "historyUpdated":
-		t.tree.arrive(e.Context, place{parent: was.parent, url: e.URL})
-	case "downloadWillBegin":
-		t.downloads++
-		t.stay(e)
-	case "navigationFailed":
-		t.stay(e)
-	}
-}
-
-// stay ends a navigation that has brought no document.
-func (t *firefoxTab) stay(e *bidiEvent) {
-	if e.Navigation != "" && t.loading[e.Context] == e.Navigation {
-		delete(t.loading, e.Context)
-		*t.tree.departureOf(e.Context) = departure{}
-		t.signalNavigation(e, signal{kind: stayed})
-	}
-}
-
-func (t *firefoxTab) signalNavigation(e *bidiEvent, s signal) {
-	if !t.app && t.arrived && e.Context == t.tree.top {
-		t.inbox.put(s)
-	}
 }
 
 func (t *firefoxTab) followRequest(event string, e *bidiEvent) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 )
 
@@ -26,7 +27,18 @@ func (t *firefoxTab) perform(ctx context.Context, kind, source string, actions .
 }
 
 func (t *firefoxTab) MovePointer(ctx context.Context, p Pointer) error {
+	if p.Modifiers == 0 && p.Held == 0 && t.modifiers != 0 {
+		t.modifiers = 0
+		if err := t.command(ctx, "input.releaseActions", object{}, nil); err != nil {
+			return err
+		}
+	}
 	move := func(x, y float64) error {
+		// The browser drops a move to where the pointer is, and would then count the next click with the last.
+		if t.pointer == [2]float64{x, y} {
+			x = math.Abs(x - 0.001)
+		}
+		t.pointer = [2]float64{x, y}
 		return t.perform(ctx, "pointer", "mouse", object{"type": "pointerMove", "x": x, "y": y})
 	}
 	if p.X >= 0 && p.Y >= 0 {
@@ -49,11 +61,23 @@ func (t *firefoxTab) MovePointer(ctx context.Context, p Pointer) error {
 
 // Button leaves the count to the browser, which starts again at each move.
 func (t *firefoxTab) Button(ctx context.Context, p Pointer, button Button, _ int) error {
-	action := object{"type": "pointerUp", "button": slices.Index([]Button{Left, Middle, Right}, button)}
 	if p.Held&button != 0 {
-		action["type"] = "pointerDown"
+		return t.perform(ctx, "pointer", "mouse", button.action("pointerDown"))
 	}
-	return t.perform(ctx, "pointer", "mouse", action)
+	return t.perform(ctx, "pointer", "mouse", button.action("pointerUp"))
+}
+
+func (b Button) action(kind string) object {
+	return object{"type": kind, "button": slices.Index([]Button{Left, Middle, Right}, b)}
+}
+
+// FinishSeries hurries, since the browser counts only the clicks that come within 640 ms of each other.
+func (t *firefoxTab) FinishSeries(ctx context.Context, button Button, count int, hold time.Duration) (bool, error) {
+	click := []object{button.action("pointerDown"), button.action("pointerUp")}
+	if hold > 0 {
+		click = slices.Insert(click, 1, object{"type": "pause", "duration": hold.Milliseconds()})
+	}
+	return true, t.perform(ctx, "pointer", "mouse", slices.Repeat(click, count)[1:]...)
 }
 
 func (t *firefoxTab) Wheel(ctx context.Context, p Pointer, deltaX, deltaY float64) error {

@@ -1,9 +1,16 @@
 package browser
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
+	"image"
+	"image/jpeg"
+	"image/png"
+	"math"
+
+	"golang.org/x/image/draw"
 
 	"footlight/discovery/project"
 )
@@ -29,37 +36,55 @@ func (t *firefoxTab) Emulate(ctx context.Context, viewport project.Viewport, dev
 			return ChromiumOnly(fmt.Sprintf("emulating (%s: %s)", feature.name, feature.wanted))
 		}
 	}
-	was := t.screen
 	t.screen = firefoxScreen{viewport, device}
-	if t.navigated || t.screen == was {
+	if t.navigated {
 		return nil // Navigate applies it to the context that it makes
 	}
 	return t.applyScreen(ctx)
 }
 
+// applyScreen sends what the browsing context does not have yet.
 func (t *firefoxTab) applyScreen(ctx context.Context) error {
-	device := t.screen.device
-	for _, override := range []struct{ method, name, value string }{
-		{"emulation.setLocaleOverride", "locale", device.Locale}, {"emulation.setTimezoneOverride", "timezone", device.Timezone},
-		{"emulation.setUserAgentOverride", "userAgent", device.UserAgent},
+	device, was := t.screen.device, t.applied.device
+	for _, override := range []struct{ method, name, value, was string }{
+		{"emulation.setLocaleOverride", "locale", device.Locale, was.Locale},
+		{"emulation.setTimezoneOverride", "timezone", device.Timezone, was.Timezone},
+		{"emulation.setUserAgentOverride", "userAgent", device.UserAgent, was.UserAgent},
 	} {
-		if override.value == "" {
+		if override.value == override.was {
 			continue
 		}
-		if err := t.conn.call(ctx, override.method, object{override.name: override.value, "contexts": []string{t.top()}}, nil); err != nil {
+		if err := t.conn.call(ctx, override.method, object{override.name: orNull(override.value), "contexts": []string{t.top()}}, nil); err != nil {
 			return fmt.Errorf("setting the %s %q: %w", override.name, override.value, err)
 		}
 	}
-	return t.resize(ctx, t.screen.viewport)
+	t.applied.device = device
+	if viewport := t.sized(t.screen.viewport); viewport != t.applied.viewport || device.Scale != was.Scale {
+		return t.resize(ctx, viewport)
+	}
+	return nil
+}
+
+// orNull is for a setting that null takes back.
+func orNull[T comparable](value T) any {
+	if value == *new(T) {
+		return nil
+	}
+	return value
+}
+
+func (t *firefoxTab) sized(viewport project.Viewport) project.Viewport {
+	if viewport == (project.Viewport{}) && t.browser.headed {
+		return viewport
+	}
+	return project.Viewport{Width: cmp.Or(viewport.Width, defaultWidth), Height: cmp.Or(viewport.Height, defaultHeight)}
 }
 
 func (t *firefoxTab) resize(ctx context.Context, viewport project.Viewport) error {
-	params := object{}
-	if viewport != (project.Viewport{}) || !t.browser.headed {
-		params["viewport"] = object{"width": cmp.Or(viewport.Width, defaultWidth), "height": cmp.Or(viewport.Height, defaultHeight)}
-	}
-	if scale := t.screen.device.Scale; scale != 0 {
-		params["devicePixelRatio"] = scale
+	t.applied.viewport = viewport
+	params := object{"viewport": nil, "devicePixelRatio": orNull(t.screen.device.Scale)}
+	if viewport != (project.Viewport{}) {
+		params["viewport"] = object{"width": viewport.Width, "height": viewport.Height}
 	}
 	return t.command(ctx, "browsingContext.setViewport", params, nil)
 }
@@ -69,17 +94,32 @@ func (t *firefoxTab) Screenshot(ctx context.Context) ([]byte, error) {
 }
 
 func (t *firefoxTab) Capture(ctx context.Context, shot Shot) ([]byte, error) {
-	switch {
-	case shot.Transparent:
+	if shot.Transparent {
 		return nil, ChromiumOnly("a screenshot without a background")
-	case shot.Scale != 1:
-		return nil, ChromiumOnly("a scaled screenshot")
 	}
-	params := object{"origin": "document", "clip": object{"type": "box", "x": shot.X, "y": shot.Y, "width": shot.Width, "height": shot.Height}}
+	picture, err := t.picture(ctx, object{"origin": "document", "clip": object{"type": "box", "x": shot.X, "y": shot.Y, "width": shot.Width, "height": shot.Height}})
+	if err != nil || shot.Scale == 1 && shot.JPEG == nil {
+		return picture, err
+	}
+	return shot.convert(picture)
+}
+
+// convert gives a PNG the shot's scale and format. BiDi cannot scale.
+func (shot Shot) convert(picture []byte) ([]byte, error) {
+	whole, err := png.Decode(bytes.NewReader(picture))
+	if err != nil {
+		return nil, err
+	}
+	scale := func(length int) int { return max(1, int(math.Round(float64(length)*shot.Scale))) }
+	scaled := image.NewRGBA(image.Rect(0, 0, scale(whole.Bounds().Dx()), scale(whole.Bounds().Dy())))
+	draw.BiLinear.Scale(scaled, scaled.Bounds(), whole, whole.Bounds(), draw.Src, nil)
+	var encoded bytes.Buffer
 	if shot.JPEG != nil {
-		params["format"] = object{"type": "image/jpeg", "quality": float64(*shot.JPEG) / 100}
+		err = jpeg.Encode(&encoded, scaled, &jpeg.Options{Quality: int(*shot.JPEG)})
+	} else {
+		err = png.Encode(&encoded, scaled)
 	}
-	return t.picture(ctx, params)
+	return encoded.Bytes(), err
 }
 
 func (t *firefoxTab) picture(ctx context.Context, params object) ([]byte, error) {

@@ -16,11 +16,14 @@ type firefoxTab struct {
 	isPopup bool
 	// navigated is set once the context has been given a test page.
 	navigated bool
-	screen    firefoxScreen
-	modifiers Modifiers
+	// screen is what was asked for, and applied what the context has.
+	screen, applied firefoxScreen
+	modifiers       Modifiers
+	pointer         [2]float64
 
 	// The tree's lock guards the rest.
-	userContext, preload string
+	userContext string
+	preloads    []string
 	// realms has every realm that has been seen, since a message may come before or after its realm's events.
 	realms map[string]bool
 	// arrived is set once the test page has, so that any further navigation is its own doing.
@@ -48,33 +51,43 @@ func (f *firefox) openTab(ctx context.Context, state *tabState) (tabDriver, erro
 }
 
 func (t *firefoxTab) open(ctx context.Context) error {
-	var created struct{ UserContext, Script, Context string }
+	var created struct{ UserContext string }
 	if err := t.conn.call(ctx, "browser.createUserContext", object{}, &created); err != nil {
 		return err
 	}
 	t.tree.update(func() { t.userContext = created.UserContext })
-	own := []string{created.UserContext}
 	bind := ""
 	if t.options.Binding != "" {
 		bind = fmt.Sprintf("globalThis[%s] = arguments[0];", literal(t.options.Binding))
 	}
-	if err := t.conn.call(ctx, "script.addPreloadScript", object{
-		"functionDeclaration": "function () {" + bind + t.options.Prelude + "\n}", "userContexts": own,
-		"arguments": []object{{"type": "channel", "value": object{"channel": "posts"}}},
-	}, &created); err != nil {
+	if err := errors.Join(
+		t.preload(ctx, created.UserContext, departuresChannel, object{"functionDeclaration": watchDepartures, "sandbox": isolatedWorld}),
+		t.preload(ctx, created.UserContext, "posts", object{"functionDeclaration": "function () {" + bind + t.options.Prelude + "\n}"}),
+	); err != nil {
 		return err
 	}
-	t.tree.update(func() { t.preload = created.Script })
 	// A tab is cheaper than a window, but an application's must not hide the test page.
 	kind := "tab"
 	if t.app {
 		kind = "window"
 	}
-	if err := t.conn.call(ctx, "browsingContext.create", object{"type": kind, "userContext": created.UserContext}, &created); err != nil {
+	if err := t.conn.call(ctx, "browsingContext.create", object{"type": kind, "userContext": created.UserContext}, nil); err != nil {
 		return err
 	}
 	t.browser.front.Store(t)
+	t.applied = firefoxScreen{}
 	return t.applyScreen(ctx)
+}
+
+// preload has each document begin with a function, which is passed the means to post to a channel.
+func (t *firefoxTab) preload(ctx context.Context, userContext, channel string, script object) error {
+	script["userContexts"], script["arguments"] = []string{userContext}, []object{{"type": "channel", "value": object{"channel": channel}}}
+	var added struct{ Script string }
+	if err := t.conn.call(ctx, "script.addPreloadScript", script, &added); err != nil {
+		return err
+	}
+	t.tree.update(func() { t.preloads = append(t.preloads, added.Script) })
+	return nil
 }
 
 // top returns the tab's browsing context.
@@ -179,10 +192,11 @@ func (t *firefoxTab) Popup(ctx context.Context) (*Tab, error) {
 
 // release lets go of the browsing context and all that came with it. It does not wait.
 func (t *firefoxTab) release() {
-	var top, userContext, preload string
+	var top, userContext string
+	var preloads []string
 	t.tree.update(func() {
-		top, userContext, preload = t.tree.top, t.userContext, t.preload
-		t.tree.top, t.userContext, t.preload, t.arrived = "", "", "", false
+		top, userContext, preloads = t.tree.top, t.userContext, t.preloads
+		t.tree.top, t.userContext, t.preloads, t.arrived = "", "", nil, false
 		t.tree.remove(func(*Frame) bool { return true })
 		clear(t.tree.places)
 		clear(t.tree.requests)
@@ -193,7 +207,9 @@ func (t *firefoxTab) release() {
 		if t.isPopup {
 			_ = t.conn.post(t.conn.life, "browsingContext.close", object{"context": top})
 		} else if userContext != "" {
-			_ = t.conn.post(t.conn.life, "script.removePreloadScript", object{"script": preload})
+			for _, script := range preloads {
+				_ = t.conn.post(t.conn.life, "script.removePreloadScript", object{"script": script})
+			}
 			_ = t.conn.post(t.conn.life, "browser.removeUserContext", object{"userContext": userContext})
 		}
 	}()

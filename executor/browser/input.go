@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"fmt"
+	"time"
 )
 
 // Modifiers is a set of held modifier keys.
@@ -67,6 +68,8 @@ type inputDriver interface {
 	MovePointer(ctx context.Context, p Pointer) error
 	// Button presses the button if the pointer holds it, and else releases it. Count is the click's place in a series.
 	Button(ctx context.Context, p Pointer, button Button, count int) error
+	// FinishSeries makes the rest of count clicks, whose first press is held, if the browser needs them all at once.
+	FinishSeries(ctx context.Context, button Button, count int, hold time.Duration) (done bool, err error)
 	// Wheel turns the wheel by CSS pixels.
 	Wheel(ctx context.Context, p Pointer, deltaX, deltaY float64) error
 	// Key sends a key event to whatever has the focus.

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -81,6 +82,12 @@ func (u *User) Click(ctx context.Context, element browser.Element, options Click
 	return u.tab.Act(ctx, element.Frame, func() error {
 		return u.holding(ctx, options.Modifiers, func() error {
 			return u.pressOn(ctx, element, n, button, func(g *guard) error {
+				if count > 1 {
+					if done, err := u.tab.FinishSeries(ctx, button, count, options.Hold); done {
+						u.buttons &^= button
+						return cmp.Or(err, g.confirmPress(ctx, count))
+					}
+				}
 				for nth := 1; nth < count; nth++ {
 					if err := u.finishClick(ctx, element, n, button, nth, options.Hold); err != nil {
 						return err
@@ -138,6 +145,10 @@ func (u *User) pressAgain(ctx context.Context, g *guard, button browser.Button, 
 	if err := u.press(ctx, button, nth); err != nil {
 		return err
 	}
+	return g.confirmPress(ctx, nth)
+}
+
+func (g *guard) confirmPress(ctx context.Context, nth int) error {
 	report, err := g.pressed(ctx)
 	if err == nil && !report.Landed {
 		return fmt.Errorf("the element gave way to %s before click %d, which was held back", report.instead(), nth)

@@ -60,6 +60,10 @@ export function focus(element: Element, { replace }: { replace: boolean }): Refu
     else getSelection()?.selectAllChildren(control);
     // Fields for numbers and addresses have no other way to place their caret.
     if (!replace) getSelection()?.modify("move", "forward", isField ? "documentboundary" : "character");
+    // Firefox keeps a field's caret out of that selection's reach, but puts it after a new value.
+    if (!replace && isField && "mozInnerScreenX" in window) {
+      for (const value of ["", control.value]) Reflect.set(Object.getPrototypeOf(control) as object, "value", value, control);
+    }
   }
   return { picked: false };
 }

@@ -1,0 +1,73 @@
+package browser
+
+import "strings"
+
+const departuresChannel = "departures"
+
+// watchDepartures posts a document's request for another at once, and so in order with its other posts. BiDi's own
+// event comes some tests later. It posts an empty text if the page has cancelled or taken over the navigation.
+const watchDepartures = `(post) => {
+	let last, entries = 0;
+	window.navigation?.addEventListener("currententrychange", () => entries++);
+	window.navigation?.addEventListener("navigate", (event) => {
+		last = event;
+		const { url, sameDocument } = event.destination, before = entries;
+		if (sameDocument || event.downloadRequest !== null || !/^(https?|blob|about):/.test(url)) return;
+		post(event.navigationType + " " + url);
+		setTimeout(() => {
+			const kept = last === event ? event.signal.aborted || entries > before || navigation.transition : last.destination.sameDocument;
+			if (kept) post("");
+		});
+	});
+}`
+
+func (t *firefoxTab) followDeparture(context, post string) {
+	kind, url, requested := strings.Cut(post, " ")
+	t.tree.departureOf(context).requested = requested
+	if requested {
+		t.signalNavigation(context, signal{kind: leaving, text: url, reload: kind == "reload"})
+	} else if t.loading[context] == "" {
+		t.signalNavigation(context, signal{kind: fetching}) // without which the inbox takes the request for one yet to start
+		t.signalNavigation(context, signal{kind: stayed})
+	}
+}
+
+func (t *firefoxTab) followNavigation(event string, e *bidiEvent) {
+	was := t.tree.places[e.Context]
+	switch event {
+	case "navigationStarted":
+		t.loading[e.Context] = e.Navigation
+		*t.tree.departureOf(e.Context) = departure{started: true}
+		address, _, _ := strings.Cut(was.url, "#")
+		t.signalNavigation(e.Context, signal{kind: leaving, text: e.URL, reload: e.URL == was.url || e.URL == address})
+		t.signalNavigation(e.Context, signal{kind: fetching})
+	case "navigationCommitted":
+		delete(t.loading, e.Context)
+		*t.tree.departureOf(e.Context) = departure{}
+		t.tree.arrive(e.Context, place{parent: was.parent, url: e.URL})
+		t.signalNavigation(e.Context, signal{kind: navigated, text: e.URL})
+		t.arrived = t.arrived || e.Context == t.tree.top && e.URL != blank
+	case "fragmentNavigated", "historyUpdated":
+		t.tree.arrive(e.Context, place{parent: was.parent, url: e.URL})
+	case "downloadWillBegin":
+		t.downloads++
+		t.stay(e)
+	case "navigationFailed":
+		t.stay(e)
+	}
+}
+
+// stay ends a navigation that has brought no document.
+func (t *firefoxTab) stay(e *bidiEvent) {
+	if e.Navigation != "" && t.loading[e.Context] == e.Navigation {
+		delete(t.loading, e.Context)
+		*t.tree.departureOf(e.Context) = departure{}
+		t.signalNavigation(e.Context, signal{kind: stayed})
+	}
+}
+
+func (t *firefoxTab) signalNavigation(context string, s signal) {
+	if !t.app && t.arrived && context == t.tree.top {
+		t.inbox.put(s)
+	}
+}
