@@ -3,6 +3,7 @@
 import { spawn } from "node:child_process";
 import { createRequire } from "node:module";
 
+const require = createRequire(import.meta.url);
 const binaryPackage = `footlight-${process.platform}-${process.arch}`;
 const windows = process.platform === "win32";
 
@@ -15,12 +16,18 @@ function fail(message) {
   process.exit(2);
 }
 
-function binary() {
+/** @param {string} folder */
+function versionOf(folder) {
   try {
-    return createRequire(import.meta.url).resolve(`${binaryPackage}/footlight${windows ? ".exe" : ""}`);
+    return String(require(`${folder}/package.json`).version);
   } catch {
-    fail(`the package ${binaryPackage} is not installed; add its tarball with \`npm install --save-optional PATH\``);
+    return undefined;
   }
+}
+
+const version = versionOf(".");
+if (versionOf(binaryPackage) !== version) {
+  fail(`${binaryPackage} ${version} is not installed; add it with \`npm install --save-optional PATH/${binaryPackage}-${version}.tgz\``);
 }
 
 // The listeners come first, so that no signal can end this process and leave the other. On Windows the console
@@ -29,7 +36,7 @@ for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"])) {
   process.on(signal, () => windows || child.kill(signal));
 }
 
-const child = spawn(binary(), process.argv.slice(2), { stdio: "inherit" });
+const child = spawn(require.resolve(`${binaryPackage}/footlight${windows ? ".exe" : ""}`), process.argv.slice(2), { stdio: "inherit" });
 child.on("error", (error) => fail(error.message));
 child.on("exit", (status, signal) => {
   process.exitCode = status ?? 1;

@@ -105,7 +105,7 @@ describe("packages", { concurrency: 2 }, () => {
 
     it("the launcher names the package that it lacks, and npm asks no registry for it", async () => {
       await npm("install", "--save-dev", path.join(release, `footlight-${version}.tgz`));
-      await assert.rejects(run(project, [footlight]), { code: 2, stderr: new RegExp(`${binaryPackage} is not installed`) });
+      await assert.rejects(run(project, [footlight]), { code: 2, stderr: new RegExp(`${binaryPackage} ${version} is not installed`) });
       assert.deepEqual(asked, []);
     });
 

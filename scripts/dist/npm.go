@@ -8,7 +8,8 @@ import (
 
 type manifest = map[string]any
 
-// packNPMLauncher packs the folder npm as the package footlight.
+// packNPMLauncher packs the folder npm as the package footlight. It does not depend on the platforms' packages, even
+// optionally: npm would look for those on a registry, where anyone may own their names.
 func (r *release) packNPMLauncher() error {
 	files, err := readFiles("npm/package.json", "npm/launch.mjs", "npm/testers.d.ts.in", "testpage/footlight.d.ts", "LICENSE", "README.md")
 	if err != nil {
@@ -22,13 +23,6 @@ func (r *release) packNPMLauncher() error {
 	if err := json.Unmarshal(template.data, &m); err != nil {
 		return fmt.Errorf("reading npm/package.json: %w", err)
 	}
-	// Package managers never install an optional peer by themselves. They would take an optional dependency from a
-	// registry, where anyone may own its name.
-	peers, optional := manifest{}, manifest{}
-	for _, p := range platforms() {
-		peers[p.npmPackage()], optional[p.npmPackage()] = r.version, manifest{"optional": true}
-	}
-	m["peerDependencies"], m["peerDependenciesMeta"] = peers, optional
 	return r.packNPM(m, append([]file{launcher, types}, files[4:]...))
 }
 
