@@ -40,6 +40,11 @@ func (c *chromium) start(life context.Context, dir string, options Options, run 
 
 	c.profile = filepath.Join(dir, "profile")
 	cmd := process.Command(life, c.path, options.flags(c.profile, os.Geteuid() == 0)...)
+	if runtime.GOOS == "linux" && isHeadlessShell(c.path) {
+		// Only the reporter's signal handler turns a WebAssembly access out of bounds into an exception. Without it
+		// the page crashes. Its reports stay in TMPDIR.
+		cmd.Args = append(cmd.Args, "--enable-crash-reporter")
+	}
 	cmd.Env = append(os.Environ(), "TMPDIR="+dir)
 	if runtime.GOOS == "linux" && len(dir) > longestTempDir && !isHeadlessShell(c.path) {
 		cmd.Dir, cmd.Env = dir, append(cmd.Env, "TMPDIR=.")
