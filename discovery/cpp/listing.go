@@ -9,9 +9,9 @@ import (
 	"sync/atomic"
 
 	"footlight/discovery"
+	"footlight/discovery/cached"
 	"footlight/discovery/cpp/emscripten"
 	"footlight/discovery/project"
-	"footlight/discovery/script/cached"
 )
 
 // digest stands for the content of all a program's files.

@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"footlight/discovery/script/cached"
+	"footlight/discovery/cached"
 	"footlight/discovery/stamp"
 )
 

@@ -18,8 +18,8 @@ import (
 	"github.com/dlclark/regexp2"
 	"github.com/evanw/esbuild/pkg/api"
 
+	"footlight/discovery/cached"
 	"footlight/discovery/project"
-	"footlight/discovery/script/cached"
 	"footlight/discovery/stamp"
 )
 

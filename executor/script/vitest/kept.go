@@ -7,7 +7,7 @@ import (
 	"hash/crc32"
 	"os"
 
-	"footlight/discovery/script/cached"
+	"footlight/discovery/cached"
 	"footlight/discovery/stamp"
 	"footlight/results/userfile"
 )

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"footlight/discovery/cached"
 	"footlight/discovery/project"
-	"footlight/discovery/script/cached"
 	"footlight/discovery/stamp"
 	"footlight/executor/script/vitest"
 )

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"footlight/discovery/script/cached"
+	"footlight/discovery/cached"
 )
 
 func TestANewEntryRemovesThoseThatAreLongUnused(t *testing.T) {
