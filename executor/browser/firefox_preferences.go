@@ -14,6 +14,8 @@ func (o Options) preferences(dir string) []byte {
 		"dom.min_background_timeout_value": 0, "dom.min_background_timeout_value_without_budget_throttling": 0,
 		"dom.timeout.enable_budget_timer_throttling": false, "browser.link.open_newwindow": 2,
 		"privacy.reduceTimerPrecision": false,
+		// A stack goes on past an await, as in Chromium.
+		"javascript.options.asyncstack_capture_debuggee_only": false,
 		// Input reaches only the frames in its tab's process. So a tab has one process, and no other tab shares it.
 		"fission.webContentIsolationStrategy": 0, "dom.ipc.processCount": 256, "dom.ipc.processPrelaunch.fission.number": 1,
 		// A page that has been left is gone, and the process of one that hangs is soon ended.
