@@ -1,5 +1,6 @@
 // Runs a program that Emscripten built, through the script that came with it.
 import { pageChannel } from "./channel";
+import { pageLoaded, preparing } from "./compiled";
 import { type Asyncify, watchExit } from "./cpp/exit";
 import { standardStreams } from "./cpp/streams";
 import { onUncaught } from "./uncaught";
@@ -25,19 +26,7 @@ interface Start {
 type Factory = (settings: object) => unknown;
 
 const channel = pageChannel();
-const pageLoaded = new Promise((resolve) => {
-  addEventListener("load", resolve);
-});
-
-let prepared: { id: string; module: Promise<WebAssembly.Module> } | undefined;
-
-function prepare(build: Build): Promise<WebAssembly.Module> {
-  if (prepared?.id !== build.id) {
-    prepared = { id: build.id, module: WebAssembly.compileStreaming(fetch(build.wasm)) };
-    prepared.module.catch(() => undefined); // the script reports it
-  }
-  return prepared.module;
-}
+const prepare = preparing((url) => WebAssembly.compileStreaming(fetch(url)));
 
 /** Hands the script the module that was compiled ahead. Its own hook for that would switch off the sanitizers' symbols. */
 function supply(build: Build): void {
@@ -45,7 +34,7 @@ function supply(build: Build): void {
   WebAssembly.instantiateStreaming = async (source, imports) => {
     const response = await source;
     if (!build.wasm || response.url !== new URL(build.wasm, location.href).href) return instantiateStreaming(response, imports);
-    const module = await prepare(build);
+    const module = await prepare(build.wasm, build.id);
     return { module, instance: await WebAssembly.instantiate(module, imports) };
   };
 }
@@ -101,5 +90,5 @@ async function start(options: Start): Promise<void> {
   }).catch(crash);
 }
 
-channel.on("prepare", (build: Build) => void (build.wasm && prepare(build)));
+channel.on("prepare", (build: Build) => void (build.wasm && prepare(build.wasm, build.id)));
 channel.on("start", (options: Start) => void start(options));

@@ -1,5 +1,6 @@
 // Runs a Go program, after its own toolchain's wasm_exec.js has defined the class Go.
 import { pageChannel } from "./channel";
+import { pageLoaded, preparing } from "./compiled";
 import { FileLine } from "./go/fileline";
 import { nodeGlobals, type Identity } from "./go/node";
 import { onUncaught } from "./uncaught";
@@ -30,22 +31,12 @@ const channel = pageChannel();
 const encode = btoa.bind(window);
 const failureMark = new TextEncoder().encode("\x16--- FAIL: ");
 const later = queueMicrotask.bind(window);
-const pageLoaded = new Promise((resolve) => {
-  addEventListener("load", resolve);
-});
-
-let prepared: { url: string; program: Promise<{ go: Go; instance: WebAssembly.Instance }> } | undefined;
 
 /** Compiles and instantiates a program, which runs none of it. */
-function prepare(url: string) {
-  if (prepared?.url !== url) {
-    const go = new Go();
-    const program = WebAssembly.instantiateStreaming(fetch(url), go.importObject).then(({ instance }) => ({ go, instance }));
-    program.catch(() => undefined); // start reports it
-    prepared = { url, program };
-  }
-  return prepared.program;
-}
+const prepare = preparing(async (url) => {
+  const go = new Go();
+  return { go, instance: (await WebAssembly.instantiateStreaming(fetch(url), go.importObject)).instance };
+});
 
 function write(fd: number, bytes: Uint8Array): void {
   // One write is one message unless it is huge, since the host reads go test's frames by the write.

@@ -1,5 +1,6 @@
 // Runs the tests of a module that wasm-bindgen has bound, one at a time, as the host chooses them.
 import { pageChannel } from "./channel";
+import { pageLoaded, preparing } from "./compiled";
 import { describe, type Glue, openHarness, type Runner } from "./rust/harness";
 import { openWorker, type WorkerKind } from "./rust/remote";
 
@@ -19,19 +20,7 @@ interface Choice {
 
 const channel = pageChannel();
 const now = performance.now.bind(performance);
-const pageLoaded = new Promise((resolve) => {
-  addEventListener("load", resolve);
-});
-
-let prepared: { url: string; module: Promise<WebAssembly.Module> } | undefined;
-
-function prepare(url: string): Promise<WebAssembly.Module> {
-  if (prepared?.url !== url) {
-    prepared = { url, module: WebAssembly.compileStreaming(fetch(url)) };
-    prepared.module.catch(() => undefined); // start reports it
-  }
-  return prepared.module;
-}
+const prepare = preparing((url) => WebAssembly.compileStreaming(fetch(url)));
 
 async function open(options: Start): Promise<Runner> {
   await pageLoaded;
