@@ -18,6 +18,14 @@ func Command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	return cmd
 }
 
+// Setenv adds variables to those that a command has, or would inherit. Its Dir has to be set first.
+func Setenv(cmd *exec.Cmd, variables map[string]string) {
+	cmd.Env = cmd.Environ()
+	for name, value := range variables {
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
+}
+
 // Start starts a Command, whose group then ends even if Footlight is killed. The caller calls wait in
 // place of cmd.Wait, and cmd.Cancel in place of KillGroup.
 func Start(cmd *exec.Cmd) (wait func() error, err error) {

@@ -102,9 +102,7 @@ func (b *Build) execute(ctx context.Context) (failure string) {
 	}
 	cmd.Dir = b.dir
 	cmd.Env = append(cmd.Environ(), "PATH="+strings.Join(append(search, os.Getenv("PATH")), string(filepath.ListSeparator)))
-	for name, value := range b.env {
-		cmd.Env = append(cmd.Env, name+"="+value)
-	}
+	process.Setenv(cmd, b.env)
 	var output tail
 	cmd.Stdout, cmd.Stderr = &output, &output
 	err := process.Run(cmd)

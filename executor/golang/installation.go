@@ -108,9 +108,7 @@ func runGo(ctx context.Context, settings *project.Project, dir string, env []str
 	cmd := process.Command(ctx, "go", args...)
 	cmd.Dir = dir
 	cmd.Env = append(cmd.Environ(), env...)
-	for name, value := range settings.Env {
-		cmd.Env = append(cmd.Env, name+"="+value)
-	}
+	process.Setenv(cmd, settings.Env)
 	cmd.Env = append(cmd.Env, "GOOS=js", "GOARCH=wasm")
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr

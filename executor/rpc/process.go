@@ -42,10 +42,7 @@ func (c *Conn) serve(alive, wanted context.Context, command Command) error {
 	defer c.Kill(nil)
 	cmd := process.Command(alive, command.Path, command.Args...)
 	cmd.Dir = command.Dir
-	cmd.Env = cmd.Environ()
-	for name, value := range command.Env {
-		cmd.Env = append(cmd.Env, name+"="+value)
-	}
+	process.Setenv(cmd, command.Env)
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
 		return err

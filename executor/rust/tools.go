@@ -18,10 +18,7 @@ import (
 func runTool(ctx context.Context, settings *project.Project, name string, args ...string) (stdout, stderr string, err error) {
 	cmd := process.Command(ctx, name, args...)
 	cmd.Dir = settings.Dir
-	cmd.Env = cmd.Environ()
-	for name, value := range settings.Env {
-		cmd.Env = append(cmd.Env, name+"="+value)
-	}
+	process.Setenv(cmd, settings.Env)
 	var out, diagnostics strings.Builder
 	cmd.Stdout, cmd.Stderr = &out, &diagnostics
 	err = process.Run(cmd)
