@@ -78,7 +78,7 @@ func TestMergeRefuses(t *testing.T) {
 		`"b" has two results`:                             body + test("b") + end(2, 2, "s"),
 		"comes before its parent":                         test("b") + end(2, 2, "s"),
 		"is inside itself":                                body + `{"event":"node","id":"f","parent":"b","kind":"file"}` + "\n" + end(2, 2, "s"),
-		"file1:1 is not an event":                         "> npm test\n" + body + end(2, 2, "s"),
+		"file1:1 is not one event":                        "> npm test\n" + body + end(2, 2, "s"),
 		`"green" is no outcome`:                           strings.ReplaceAll(body, "failed", "green"),
 		"file1:5 follows the end of a run":                first + first,
 	} {

@@ -3,6 +3,7 @@ package shard
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -42,10 +43,10 @@ func Read(name string, r io.Reader, folders []string) (*Stream, error) {
 			continue
 		}
 		switch event, err := wire.Parse(line); {
-		case err != nil && last && line[0] == '{':
+		case last && endsEarly(line, err):
 			return nil, fmt.Errorf("%s is cut short in line %d: its run was killed, or it was not copied whole", name, number)
 		case err != nil:
-			return nil, fmt.Errorf("%s:%d is not an event of `footlight run --json`, whose stdout alone the file must hold: %w", name, number, err)
+			return nil, fmt.Errorf("%s:%d is not one event, ended by LF or CRLF, from the stdout of `footlight run --json`: %w", name, number, err)
 		case s.end.Kind != "":
 			return nil, fmt.Errorf("%s:%d follows the end of a run; give each run a file of its own", name, number)
 		case event.Kind == results.EndEvent:
@@ -61,6 +62,11 @@ func Read(name string, r io.Reader, folders []string) (*Stream, error) {
 		return nil, fmt.Errorf("%s is damaged: %w", name, err)
 	}
 	return s, nil
+}
+
+func endsEarly(line []byte, err error) bool {
+	syntax, ok := errors.AsType[*json.SyntaxError](err)
+	return ok && syntax.Offset == int64(len(line))
 }
 
 func (s *Stream) check() error {

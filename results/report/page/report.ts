@@ -38,6 +38,8 @@ interface Match {
 
 /** How many rows of one list are made at a time, and about how many open without being asked. */
 const batch = 200;
+/** About how many rows take as long to lay out as one result in full. */
+const sectionRows = 10;
 
 const run = JSON.parse(byId("data").textContent) as Run;
 const search = byId("text") as HTMLInputElement;
@@ -60,7 +62,8 @@ function element<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, className: s
 const isBad = (outcome: Outcome) => outcome === "failed" || outcome === "errored" || outcome === "aborted";
 const present = (counts: Counts) => outcomes.filter((outcome) => counts.has(outcome));
 const sum = (counts: Counts) => [...counts.values()].reduce((a, b) => a + b, 0);
-const number = (n = 0) => n.toLocaleString("en");
+const digits = new Intl.NumberFormat("en");
+const number = (n = 0) => digits.format(n);
 const add = (counts: Counts, outcome: Outcome, n: number) => counts.set(outcome, (counts.get(outcome) ?? 0) + n);
 const filtering = () => chosen.size > 0 || search.value.trim() !== "";
 
@@ -68,12 +71,12 @@ function filter(node: TestNode, above: string, words: string[]): Match {
   const title = `${above} ${node.name}`.toLowerCase();
   const match: Match = { node, children: [], counts: new Map() };
   for (const { outcome, browser = "", failures = [] } of node.results ?? []) {
-    const text = [title, browser, ...failures.map((failure) => failure.message)].join(" ").toLowerCase();
-    if (outcome && (chosen.size === 0 || chosen.has(outcome)) && words.every((word) => text.includes(word))) add(match.counts, outcome, 1);
+    const has = (word: string) => title.includes(word) || browser.toLowerCase().includes(word) || failures.some(({ message }) => message.toLowerCase().includes(word));
+    if (outcome && (chosen.size === 0 || chosen.has(outcome)) && words.every(has)) add(match.counts, outcome, 1);
   }
   for (const child of node.children ?? []) {
     const below = filter(child, title, words);
-    if (below.counts.size > 0 || !filtering()) match.children.push(below);
+    if (below.counts.size > 0 || words.length + chosen.size === 0) match.children.push(below);
     for (const [outcome, n] of below.counts) add(match.counts, outcome, n);
   }
   return match;
@@ -125,26 +128,22 @@ function row(match: Match, alone: boolean): HTMLElement {
   const details = element("details", "", element("summary", `row ${node.kind}`, ...heading(match)));
   const fill = () => {
     if (details.childElementCount > 1) return;
-    for (const result of told) {
-      result.earlier?.forEach((earlier, i) => details.append(section(earlier, [result.browser, `try ${i + 1}`])));
-      if (result.failures ?? result.output ?? result.picture) details.append(section(result, [result.browser, result.earlier && "last try"]));
-    }
+    details.append(...told.map(section));
     if (children.length > 0) details.append(list(children));
   };
   details.addEventListener("toggle", fill);
   const wanted = present(counts).some(isBad) || (children.length > 0 && (alone || filtering() || node.kind === "project"));
   if (wanted && (rowsLeft > 0 || alone)) {
-    rowsLeft -= told.length;
+    rowsLeft -= told.length * sectionRows;
     details.open = true;
     fill();
   }
   return details;
 }
 
-function section(result: Result, labels: (string | undefined)[]): HTMLElement {
+function section(result: Result): HTMLElement {
   const parts = element("section", result.outcome ?? "");
-  const label = labels.filter(Boolean).join(", ");
-  if (label) parts.append(element("h2", "", label));
+  if (result.browser) parts.append(element("h2", "", `In ${result.browser}`));
   for (const { message, source, diff, stack } of result.failures ?? []) {
     parts.append(block("message", [message]));
     if (diff) parts.append(block("diff", diff.slice(1), { "-": "expected", "+": "actual" }, diff[0]));
@@ -156,9 +155,21 @@ function section(result: Result, labels: (string | undefined)[]): HTMLElement {
     const picture = element("img", "");
     picture.src = `data:image/png;base64,${result.picture}`;
     picture.alt = "The page when the test failed";
-    parts.append(element("h2", "", "Screenshot"), picture);
+    const zoom = toggle("zoom", picture);
+    zoom.title = "Full size";
+    parts.append(element("h2", "", "Screenshot"), zoom);
   }
+  result.earlier?.forEach((earlier, i) => {
+    parts.append(element("details", "", element("summary", "row aside", `Try ${i + 1} ${earlier.outcome}`), section(earlier)));
+  });
   return parts;
+}
+
+function toggle(className: string, content: Node | string): HTMLElement {
+  const button = element("button", className, content);
+  button.setAttribute("aria-pressed", "false");
+  button.addEventListener("click", () => button.setAttribute("aria-pressed", String(button.getAttribute("aria-pressed") === "false")));
+  return button;
 }
 
 /** A line gets the class of its first character. */
@@ -169,7 +180,7 @@ function block(className: string, lines: string[], marks: Record<string, string>
 }
 
 function draw(): Counts {
-  const words = search.value.toLowerCase().split(/\s+/);
+  const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
   const { children, counts } = filter({ kind: "", name: "", children: run.nodes }, "", words);
   rowsLeft = 2 * batch;
   byId("tree").replaceChildren(children.length > 0 ? list(children) : element("p", "row", "Nothing to show."));
@@ -178,11 +189,9 @@ function draw(): Counts {
 }
 
 function offer(outcome: Outcome, count: number) {
-  const button = byId("outcomes").appendChild(element("button", outcome, `${number(count)} ${outcome}`));
-  button.setAttribute("aria-pressed", "false");
+  const button = byId("outcomes").appendChild(toggle(outcome, `${number(count)} ${outcome}`));
   button.addEventListener("click", () => {
     if (!chosen.delete(outcome)) chosen.add(outcome);
-    button.setAttribute("aria-pressed", String(chosen.has(outcome)));
     draw();
   });
   byId("bar").appendChild(element("span", outcome)).style.flexGrow = String(count);
