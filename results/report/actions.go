@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"footlight/discovery/tree"
 	"footlight/results"
 	"footlight/results/userfile"
 )
@@ -91,21 +90,25 @@ func (a *Annotations) command(level string, e *entry, failure results.Failure) s
 	property := func(text string) string { return marks.Replace(data.Replace(text)) }
 
 	properties := "title=" + property(strings.TrimSuffix(a.record.holderName(e)+" › "+oneLine(e.title()), " › "))
-	// A failure in a library is shown at its test.
-	for _, at := range []tree.Location{failure.Location, e.node.Location} {
-		if file, ok := a.inCheckout(at.Path); ok {
-			properties += ",file=" + property(file)
-			if at.Line > 0 {
-				properties += ",line=" + strconv.Itoa(at.Line)
-			}
-			break
+	file, line := a.inCheckout(failure.Path), failure.Line
+	if file == "" { // A failure in a library is shown at its test.
+		file, line = a.inCheckout(e.node.Path), e.node.Line
+	}
+	if file != "" {
+		properties += ",file=" + property(file)
+		if line > 0 {
+			properties += ",line=" + strconv.Itoa(line)
 		}
 	}
 	message := strings.Join(printableLines(splitLines(plainFailure(a.folders, failure))), "\n")
 	return "::" + level + " " + properties + "::" + data.Replace(message) + "\n"
 }
 
-func (a *Annotations) inCheckout(path string) (string, bool) {
+// inCheckout spells a path from the repository's root, and is empty for one that is elsewhere.
+func (a *Annotations) inCheckout(path string) string {
 	file, err := filepath.Rel(userfile.Resolve(a.checkout), userfile.Resolve(path))
-	return filepath.ToSlash(file), path != "" && err == nil && filepath.IsLocal(file)
+	if path == "" || err != nil || !filepath.IsLocal(file) {
+		return ""
+	}
+	return filepath.ToSlash(file)
 }
