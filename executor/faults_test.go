@@ -24,6 +24,7 @@ import (
 	scriptfinder "footlight/discovery/script"
 	"footlight/discovery/tree"
 	"footlight/executor"
+	"footlight/executor/browser"
 	"footlight/executor/script"
 	"footlight/executor/script/vitest/snapshot"
 	"footlight/results"
@@ -35,12 +36,21 @@ const short = 2 * time.Second
 // rig is a resident executor on a Mocha project, with a browser that the test can signal or replace.
 type rig struct {
 	*bench
-	browser string
+	// browser is a script that starts the actual one.
+	browser, actual string
 }
 
 func newRig(t *testing.T, limits executor.Limits, files string) rig {
+	return newRigOn(t, findBrowser(t), executor.Options{Limits: limits}, files)
+}
+
+func newRigOn(t *testing.T, actual string, options executor.Options, files string) rig {
 	t.Parallel()
-	r := rig{&bench{T: t, dir: t.TempDir()}, filepath.Join(t.TempDir(), "chromium-headless-shell")}
+	name := "chromium-headless-shell"
+	if browser.KindOf(actual) == browser.Firefox {
+		name = "firefox"
+	}
+	r := rig{&bench{T: t, dir: t.TempDir()}, filepath.Join(t.TempDir(), name), actual}
 	r.mendBrowser()
 	r.write("package.json", `{"devDependencies": {"mocha": "*"}}`)
 	for _, file := range txtar.Parse([]byte(files)).Files {
@@ -56,7 +66,8 @@ func newRig(t *testing.T, limits executor.Limits, files string) rig {
 	r.must(r.workspace.Scan(t.Context()))
 	toolchains := map[project.Language]executor.Toolchain{project.Script: script.NewToolchain()}
 	services := map[string]executor.Service{snapshot.Kind: snapshot.Service{}}
-	r.executor = executor.New(executor.Options{Toolchains: toolchains, Services: services, Browser: r.browser, Resident: true, Limits: limits})
+	options.Toolchains, options.Services, options.Browser, options.Resident = toolchains, services, r.browser, true
+	r.executor = executor.New(options)
 	t.Cleanup(func() { r.must(r.executor.Close()) })
 	return r
 }
@@ -69,15 +80,20 @@ func (r rig) replaceBrowser(code string) {
 }
 
 func (r rig) mendBrowser() {
-	r.replaceBrowser(fmt.Sprintf(`exec '%s' "$@"`, findBrowser(r.T)))
+	r.replaceBrowser(fmt.Sprintf(`exec '%s' "$@"`, r.actual))
+}
+
+func (r rig) browserGroup() (int, error) {
+	text, _ := os.ReadFile(r.browser + ".pid")
+	pid, err := strconv.Atoi(string(bytes.TrimSpace(text)))
+	if err != nil {
+		return 0, err
+	}
+	return syscall.Getpgid(pid)
 }
 
 func (r rig) signalBrowser(signal syscall.Signal) {
-	text, _ := os.ReadFile(r.browser + ".pid")
-	group, err := strconv.Atoi(string(bytes.TrimSpace(text)))
-	if err == nil {
-		group, err = syscall.Getpgid(group)
-	}
+	group, err := r.browserGroup()
 	if err == nil {
 		err = syscall.Kill(-group, signal)
 	}

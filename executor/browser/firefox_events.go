@@ -25,7 +25,7 @@ type bidiEvent struct {
 
 // receive runs on the connection's goroutine.
 func (t *firefoxTab) receive(method string, e *bidiEvent) {
-	ended := false
+	var ended, crash bool
 	t.tree.update(func() {
 		_, own := t.tree.places[cmp.Or(e.Context, e.Source.Context)]
 		switch module, name, _ := strings.Cut(method, "."); {
@@ -45,6 +45,8 @@ func (t *firefoxTab) receive(method string, e *bidiEvent) {
 			t.followDeparture(e.Source.Context, e.Data.Value)
 		case name == "message":
 			t.inbox.put(signal{kind: posted, text: e.Data.Value, frame: t.document(e.Source.Context, e.Source.Realm)})
+		case t.isCrash(name, e):
+			crash = true
 		case name == "fileDialogOpened":
 			t.chooser = e
 		case module == "network":
@@ -53,6 +55,9 @@ func (t *firefoxTab) receive(method string, e *bidiEvent) {
 			t.followNavigation(name, e)
 		}
 	})
+	if crash {
+		t.fail(signal{kind: crashed})
+	}
 	if ended {
 		t.fail(signal{kind: closed})
 		t.end()

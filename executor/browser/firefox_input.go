@@ -12,13 +12,21 @@ import (
 	"unicode/utf8"
 )
 
-// perform sends the actions of one input source, whose state the browser keeps.
+// sequence is some actions of one input source, whose state the browser keeps.
+func sequence(kind, source string, actions ...object) object {
+	return object{"type": kind, "id": source, "actions": actions}
+}
+
 func (t *firefoxTab) perform(ctx context.Context, kind, source string, actions ...object) error {
+	return t.performTogether(ctx, sequence(kind, source, actions...))
+}
+
+func (t *firefoxTab) performTogether(ctx context.Context, sequences ...object) error {
 	return t.whileOpen(ctx, func(ctx context.Context) error {
 		if err := t.comeForward(ctx); err != nil {
 			return err
 		}
-		err := t.command(ctx, "input.performActions", object{"actions": []object{{"type": kind, "id": source, "actions": actions}}}, nil)
+		err := t.command(ctx, "input.performActions", object{"actions": sequences}, nil)
 		if lostItsDocument(err) { // as the input may well have been meant to
 			return nil
 		}
@@ -76,8 +84,14 @@ func (t *firefoxTab) FinishSeries(ctx context.Context, button Button, count int,
 	click := []object{button.action("pointerDown"), button.action("pointerUp")}
 	if hold > 0 {
 		click = slices.Insert(click, 1, object{"type": "pause", "duration": hold.Milliseconds()})
+		return true, t.perform(ctx, "pointer", "mouse", slices.Repeat(click, count)[1:]...)
 	}
-	return true, t.perform(ctx, "pointer", "mouse", slices.Repeat(click, count)[1:]...)
+	// As sequences of their own, the actions share a tick: they keep their order, and none waits for the page.
+	var sequences []object
+	for _, action := range slices.Repeat(click, count)[1:] {
+		sequences = append(sequences, sequence("pointer", "mouse", action))
+	}
+	return true, t.performTogether(ctx, sequences...)
 }
 
 func (t *firefoxTab) Wheel(ctx context.Context, p Pointer, deltaX, deltaY float64) error {

@@ -6,8 +6,10 @@ const departuresChannel = "departures"
 
 // watchDepartures posts a document's request for another at once, and so in order with its other posts. BiDi's own
 // event comes some tests later. It posts an empty text if the page has cancelled or taken over the navigation.
+// It also tells of a step back from a fragment, which BiDi does not.
 const watchDepartures = `(post) => {
 	let last, entries = 0;
+	window.addEventListener("popstate", () => post("popstate " + location.href));
 	window.navigation?.addEventListener("currententrychange", () => entries++);
 	window.navigation?.addEventListener("navigate", (event) => {
 		last = event;
@@ -23,7 +25,16 @@ const watchDepartures = `(post) => {
 
 func (t *firefoxTab) followDeparture(context, post string) {
 	kind, url, requested := strings.Cut(post, " ")
+	if kind == "popstate" {
+		if was := t.tree.places[context]; was.url != url {
+			t.tree.arrive(context, place{parent: was.parent, url: url})
+		}
+		return
+	}
 	t.tree.departureOf(context).requested = requested
+	if requested && context == t.tree.top {
+		t.request.url, t.request.navigation = url, ""
+	}
 	if requested {
 		t.signalNavigation(context, signal{kind: leaving, text: url, reload: kind == "reload"})
 	} else if t.loading[context] == "" {
@@ -38,10 +49,14 @@ func (t *firefoxTab) followNavigation(event string, e *bidiEvent) {
 	case "navigationStarted":
 		t.loading[e.Context] = e.Navigation
 		*t.tree.departureOf(e.Context) = departure{started: true}
-		address, _, _ := strings.Cut(was.url, "#")
-		t.signalNavigation(e.Context, signal{kind: leaving, text: e.URL, reload: e.URL == was.url || e.URL == address})
-		t.signalNavigation(e.Context, signal{kind: fetching})
+		if e.Context == t.tree.top && e.URL == t.request.url {
+			t.request.navigation = e.Navigation
+			t.signalNavigation(e.Context, signal{kind: fetching})
+		}
 	case "navigationCommitted":
+		if e.Context == t.tree.top {
+			t.shown = e.Navigation
+		}
 		delete(t.loading, e.Context)
 		*t.tree.departureOf(e.Context) = departure{}
 		t.tree.arrive(e.Context, place{parent: was.parent, url: e.URL})
@@ -57,11 +72,18 @@ func (t *firefoxTab) followNavigation(event string, e *bidiEvent) {
 	}
 }
 
+// isCrash knows the only sign of one: an empty document arrives by the navigation that had brought the page.
+func (t *firefoxTab) isCrash(event string, e *bidiEvent) bool {
+	return event == "navigationCommitted" && t.arrived && e.Navigation == t.shown && e.URL == blank
+}
+
 // stay ends a navigation that has brought no document.
 func (t *firefoxTab) stay(e *bidiEvent) {
 	if e.Navigation != "" && t.loading[e.Context] == e.Navigation {
 		delete(t.loading, e.Context)
 		*t.tree.departureOf(e.Context) = departure{}
+	}
+	if e.Navigation != "" && t.request.navigation == e.Navigation {
 		t.signalNavigation(e.Context, signal{kind: stayed})
 	}
 }

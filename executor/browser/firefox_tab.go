@@ -28,6 +28,10 @@ type firefoxTab struct {
 	realms map[string]bool
 	// arrived is set once the test page has, so that any further navigation is its own doing.
 	arrived bool
+	// request is the page's last for another document, and the navigation that this has become.
+	request struct{ url, navigation string }
+	// shown is the navigation that brought the top document.
+	shown string
 	// loading has the navigation that each frame has begun and not committed.
 	loading   map[string]string
 	downloads int

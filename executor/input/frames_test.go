@@ -21,8 +21,7 @@ func nested() []string {
 	}
 }
 
-func TestFrames(t *testing.T) {
-	s := newSuite(t)
+func (s *suite) testFrames(t *testing.T) {
 	s.run(t, "of other sites take input", "click", nested(), func(r rig) {
 		b := r.in(2, "b")
 		r.click(b)
@@ -86,8 +85,7 @@ func TestFrames(t *testing.T) {
 	})
 }
 
-func TestNavigations(t *testing.T) {
-	s := newSuite(t)
+func (s *suite) testNavigations(t *testing.T) {
 	pages := []string{`<a id=near href=/1>a</a> <a id=far href=AWAY/1>b</a> <form action=/1><input id=field></form>
 		<button id=later onclick="setTimeout(() => location = '/1')">c</button> <button id=asks onclick="if (confirm('Go?')) location = '/1'">d</button>
 		<button id=eager onmousedown="location = '/1'">e</button>

@@ -8,8 +8,7 @@ import (
 	"testing"
 )
 
-func TestKeys(t *testing.T) {
-	s := newSuite(t)
+func (s *suite) testKeys(t *testing.T) {
 	s.run(t, "type any text", "keydown", []string{`<input id=a type=email value=x><textarea id=b>1</textarea><div id=c contenteditable>old</div>`}, func(r rig) {
 		r.must(r.Type(r.ctx, r.el("a"), "A@"))
 		r.must(r.Type(r.ctx, r.el("b"), "ą😀\r\n語"))
@@ -18,8 +17,12 @@ func TestKeys(t *testing.T) {
 		r.expect(0, "[a.value, b.value, c.textContent]", "xA@,1ą😀\n語,older")
 	})
 	s.run(t, "edit by chords", "", []string{`<input id=a value=word><input id=b onkeydown="last = [event.key, event.code, event.keyCode, event.repeat]">`}, func(r rig) {
-		r.must(r.Press(r.ctx, new(r.el("a")), "Control+A"))
-		r.press("Meta+x", "Tab", "ControlOrMeta+v", "Control+V")
+		control, meta := "Control", "Meta"
+		if r.firefox { // it edits only by the system's own modifier
+			control, meta = "ControlOrMeta", "ControlOrMeta"
+		}
+		r.must(r.Press(r.ctx, new(r.el("a")), control+"+A"))
+		r.press(meta+"+x", "Tab", "ControlOrMeta+v", control+"+V")
 		r.expect(0, "last", "v,KeyV,86,false")
 		r.press("Backspace", "Shift+Digit1", "Shift++", "+", "Space", "Numpad7", "Shift+KeyQ")
 		r.must(r.KeyDown(r.ctx, "z"))
@@ -45,8 +48,7 @@ func TestKeys(t *testing.T) {
 	})
 }
 
-func TestControls(t *testing.T) {
-	s := newSuite(t)
+func (s *suite) testControls(t *testing.T) {
 	const options = `<option value=s>Small<option disabled>Medium<option value=l>Large<option value=x>Huge</select>`
 	s.run(t, "select", "change", []string{`<select id=one onkeydown="return false">` + options + `<select id=many multiple size=2>` + options}, func(r rig) {
 		change := "change:one"

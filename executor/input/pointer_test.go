@@ -10,8 +10,7 @@ import (
 	"footlight/executor/input"
 )
 
-func TestClicks(t *testing.T) {
-	s := newSuite(t)
+func (s *suite) testClicks(t *testing.T) {
 	s.run(t, "of each kind", "click dblclick contextmenu", []string{`
 		<button id=b style="border:5px solid;width:90px;height:50px" onclick="seen=[event.offsetX,event.offsetY,event.shiftKey]" oncontextmenu="return false">b</button>
 		<script>setTimeout = requestAnimationFrame = Date = Promise = () => {}</script>`}, func(r rig) {
@@ -21,6 +20,9 @@ func TestClicks(t *testing.T) {
 		r.expect(0, "seen[2]", "false")
 		r.must(r.Click(r.ctx, r.el("b"), input.ClickOptions{Button: browser.Right}))
 		r.logged(0, "click:b click:b click:b dblclick:b contextmenu:b")
+		r.click(r.el("b"))
+		r.click(r.el("b"))
+		r.logged(0, "click:b click:b")
 	})
 	s.run(t, "reach what a user can", "click", []string{`
 		<style>html { scroll-behavior: smooth } #x { display: none } #row:hover #x { display: inline }
@@ -68,7 +70,7 @@ func TestClicks(t *testing.T) {
 		<script>shift = () => keep.insertAdjacentHTML("beforebegin", "<button id=wrong>wrong</button>")</script>`}, func(r rig) {
 		r.click(r.el("keep"))
 		r.logged(0, "pointerdown:keep mousedown:keep focusin:keep mouseup:keep click:keep")
-		r.expect(0, "wrong.length", "2")
+		r.expect(0, `document.querySelectorAll("#wrong").length`, "2")
 	})
 	s.run(t, "never land in a frame that takes its place", "click", []string{onArming + `
 		<button id=keep style="display:block">keep</button><iframe id=ad src="AWAY/1" style="display:block;border:0"></iframe>
@@ -107,21 +109,32 @@ func TestClicks(t *testing.T) {
 			(1.5).toLocaleString(), matchMedia("(prefers-color-scheme: dark)").matches]`
 		r.expect(0, `matchMedia("(hover: hover) and (pointer: fine)").matches`, "true")
 		own := r.read(0, traits)
-		r.must(r.tab.Emulate(r.ctx, project.Viewport{}, project.Device{Touch: true, Scale: 3, Locale: "de-DE", Timezone: "Asia/Tokyo", ColorScheme: "dark"}))
+		device, want := project.Device{Touch: true, Scale: 3, Locale: "de-DE", Timezone: "Asia/Tokyo", ColorScheme: "dark"}, "3,true,de-DE,Asia/Tokyo,1,5,true"
+		if r.firefox {
+			r.fails(r.tab.Emulate(r.ctx, project.Viewport{}, device), "touch screen needs Chromium")
+			device.Touch = false
+			r.fails(r.tab.Emulate(r.ctx, project.Viewport{}, device), "(prefers-color-scheme: dark) needs Chromium")
+			device.ColorScheme, want = "light", "3,false,de-DE,Asia/Tokyo,1,5,false"
+		}
+		r.must(r.tab.Emulate(r.ctx, project.Viewport{}, device))
 		r.must(r.tab.Reload(r.ctx))
-		r.expect(0, traits, "3,true,de-DE,Asia/Tokyo,1,5,true")
+		r.expect(0, traits, want)
 		r.must(r.tab.Emulate(r.ctx, project.Viewport{}, project.Device{}))
 		r.must(r.tab.Reload(r.ctx))
 		r.expect(0, traits, own)
 	})
 }
 
-func TestDragsAndTheWheel(t *testing.T) {
-	s := newSuite(t)
+func (s *suite) testDragsAndTheWheel(t *testing.T) {
 	s.run(t, "drag and drop", "dragstart drop dragend click", []string{`
 		<p id=card draggable=true ondragstart="event.dataTransfer.setData('text/plain', 'card')">card</p><div style="height:2000px"></div>
 		<p id=bin ondragover="return false" ondrop="got = event.dataTransfer.getData('text/plain'); return false">bin</p>`}, func(r rig) {
-		r.must(r.Drag(r.ctx, r.el("card"), r.el("bin"), input.DragOptions{}))
+		err := r.Drag(r.ctx, r.el("card"), r.el("bin"), input.DragOptions{})
+		if r.firefox {
+			r.fails(err, "HTML drag and drop needs Chromium")
+			return
+		}
+		r.must(err)
 		r.expect(0, "got", "card")
 		r.click(r.el("card"))
 		r.logged(0, "dragstart:card drop:bin dragend:card click:card")

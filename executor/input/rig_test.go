@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -35,24 +36,50 @@ type rig struct {
 	ctx     context.Context
 	tab     *browser.Tab
 	url     string
+	firefox bool
 	scripts *testpage.Scripts
 }
 
 type suite struct {
+	firefox bool
 	browser *browser.Browser
 	scripts testpage.Scripts
 }
 
-func newSuite(t *testing.T) *suite {
+func groups() map[string]func(*suite, *testing.T) {
+	return map[string]func(*suite, *testing.T){
+		"clicks": (*suite).testClicks, "drags and the wheel": (*suite).testDragsAndTheWheel, "keys": (*suite).testKeys,
+		"controls": (*suite).testControls, "frames": (*suite).testFrames, "navigations": (*suite).testNavigations,
+	}
+}
+
+func TestInChromium(t *testing.T) {
+	for name, group := range groups() {
+		t.Run(name, func(t *testing.T) { group(newSuite(t, ""), t) })
+	}
+}
+
+// Firefox is slow to start, so one serves all.
+func TestInFirefox(t *testing.T) {
+	if _, err := browser.Find("firefox", false); err != nil && os.Getenv("CI") != "true" {
+		t.Skip(err)
+	}
+	s := newSuite(t, "firefox")
+	for name, group := range groups() {
+		t.Run(name, func(t *testing.T) { group(s, t) })
+	}
+}
+
+func newSuite(t *testing.T, name string) *suite {
 	t.Parallel()
 	running, err := browser.Launch(t.Context(), t.TempDir(), browser.Options{
-		Offline: true, LoopbackDomain: "input.localhost", LaunchLimit: time.Minute, Flags: []string{"--site-per-process"},
+		Executable: name, Offline: true, LoopbackDomain: "input.localhost", LaunchLimit: time.Minute, Flags: []string{"--site-per-process"},
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(running.Close)
-	return &suite{browser: running}
+	return &suite{browser: running, firefox: browser.KindOf(name) == browser.Firefox}
 }
 
 // serve returns the URL of a server whose pages are /0, /1 and so on. In them, HERE and AWAY are its two origins.
@@ -81,9 +108,9 @@ func (s *suite) run(t *testing.T, name, events string, pages []string, test func
 }
 
 func (s *suite) open(t *testing.T, options browser.AppOptions, events string, pages []string) rig {
-	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	t.Cleanup(cancel)
-	r := rig{T: t, ctx: ctx, url: serve(t, events, pages), scripts: &s.scripts}
+	r := rig{T: t, ctx: ctx, url: serve(t, events, pages), scripts: &s.scripts, firefox: s.firefox}
 	var err error
 	r.tab, err = s.browser.NewAppTab(ctx, options)
 	r.must(err)
