@@ -50,10 +50,10 @@ test-go:
 	"$(WITH)" --suite "Go tests" chromium firefox xvfb xdotool python npm-packages vitest wasm-bindgen googletest -- go test -timeout 30m ./...
 
 test-packages:
-	"$(WITH)" --suite "package tests" chromium python npm-packages unzip -- node --test --test-reporter=spec scripts/dist/dist.test.mjs
+	"$(WITH)" --suite "package tests" chromium python npm-packages unzip -- node --test --test-reporter=spec scripts/dist.test.mjs
 
 test-vscode:
-	"$(WITH)" --suite "VS Code tests" chromium xvfb xdotool python npm-packages code-server wasm-bindgen googletest -- \
+	"$(WITH)" --suite "VS Code tests" chromium firefox xvfb xdotool python npm-packages code-server wasm-bindgen googletest -- \
 		sh -c '$(PACK_VSIX) && node --test --test-concurrency=1 --test-reporter=spec editors/vscode/test/*.test.mjs'
 
 test-neovim test-helix: test-%: build

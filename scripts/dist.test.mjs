@@ -11,7 +11,7 @@ import { after, before, describe, it } from "node:test";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 
-const root = path.join(import.meta.dirname, "../..");
+const root = path.join(import.meta.dirname, "..");
 const temp = await mkdtemp(path.join(tmpdir(), "footlight packages "));
 const release = path.join(temp, "release");
 const version = (await readFile(path.join(root, "cmd/footlight/VERSION"), "utf8")).trim();
