@@ -23,11 +23,17 @@ export function activate(context: vscode.ExtensionContext): void {
   const review = new Review(tree, server, documents, (tests) => runner.run(new vscode.TestRunRequest(tests), { mode: "run" }));
 
   controller.refreshHandler = () => server.refresh();
+  activeServer = server;
+  void server.restart();
+  const browsers = server.browsers().catch((error: unknown) => {
+    server.logError(error);
+    return [];
+  });
 
   context.subscriptions.push(
     log,
     controller,
-    offerProfiles(controller, runner),
+    offerProfiles(controller, runner, browsers),
     documents.offer(),
     review.offer(),
     runner.onDidEnd(() => review.refresh()),
@@ -41,8 +47,6 @@ export function activate(context: vscode.ExtensionContext): void {
     }),
     warmActiveFile(tree, server),
   );
-  activeServer = server;
-  void server.restart();
   runner.restore().then(() => review.refresh(), server.logError);
 }
 

@@ -6,12 +6,12 @@ import type { Runner } from "./run";
 const { Run, Debug, Coverage } = vscode.TestRunProfileKind;
 
 /** Offers each way to run tests. Those without a button of their own in VS Code also get a command, for the menus. */
-export function offerProfiles(controller: vscode.TestController, runner: Runner): vscode.Disposable {
+export function offerProfiles(controller: vscode.TestController, runner: Runner, installed: Promise<string[]>): vscode.Disposable {
   const profile = (label: string, kind: vscode.TestRunProfileKind, options: () => RunOptions, isDefault: boolean) =>
     controller.createRunProfile(
       label,
       kind,
-      (request, token) => (request.continuous ? runner.watch(request, token) : runner.run(request, options())),
+      (request, token) => (request.continuous ? runner.watch(request, token, options().browsers) : runner.run(request, options())),
       isDefault,
     );
   const withCommand = (command: string, label: string, options: RunOptions) => {
@@ -26,6 +26,13 @@ export function offerProfiles(controller: vscode.TestController, runner: Runner)
   profile("Debug", Debug, () => ({ mode: "debug" }), true);
   profile("Coverage", Coverage, () => ({ mode: "coverage", retries: retries() }), true).loadDetailedCoverage = (_, file) =>
     Promise.resolve((file as LineCoverage).details());
+  const inBrowsers = (label: string, browsers: string[]) => {
+    profile(label, Run, () => ({ mode: "run", browsers, retries: retries() }), false).supportsContinuousRun = true;
+  };
+  void installed.then((browsers) => {
+    for (const name of browsers) inBrowsers(`Run in ${name.charAt(0).toUpperCase()}${name.slice(1)}`, [name]);
+    if (browsers.length > 1) inBrowsers("Run in All Browsers", browsers);
+  });
   return vscode.Disposable.from(
     withCommand("footlight.showInBrowser", "Show in Browser", { mode: "show" }),
     withCommand("footlight.repeatUntilFailure", "Repeat Until Failure", { mode: "run", untilFailure: true }),

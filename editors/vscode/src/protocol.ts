@@ -32,6 +32,8 @@ export interface Failure extends Place {
 
 export interface Result {
   id: string;
+  /** Set in a run in several browsers, each of which gives the node a result. */
+  browser?: string;
   outcome: "passed" | "failed" | "errored" | "aborted" | "skipped" | "notImplemented";
   ms?: number;
   failures?: Failure[];
@@ -59,6 +61,8 @@ export interface Selection {
 
 export interface RunOptions {
   mode: "run" | "coverage" | "debug" | "show";
+  /** With none, the server picks one. */
+  browsers?: string[];
   retries?: number;
   untilFailure?: boolean;
 }
@@ -108,8 +112,9 @@ export interface ReviewReply {
 }
 
 export const discoverRequest = new RequestType<object, { nodes: TreeNode[] }, void>("footlight/discover");
+export const browsersRequest = new RequestType<object, { browsers: string[] }, void>("footlight/browsers");
 export const runRequest = new RequestType<Selection & RunOptions & { run: string }, RunReply, void>("footlight/run");
-export const watchRequest = new RequestType<Selection & { run: string }, null, void>("footlight/watch");
+export const watchRequest = new RequestType<Selection & Pick<RunOptions, "browsers"> & { run: string }, null, void>("footlight/watch");
 export const historyRequest = new RequestType<object, { events?: RunEvent[] }, void>("footlight/history");
 export const changesRequest = new RequestType<object, { changes: Change[] }, void>("footlight/changes");
 export const reviewRequest = new RequestType<Decisions, ReviewReply, void>("footlight/review");

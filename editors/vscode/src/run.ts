@@ -49,7 +49,7 @@ export class Runner {
   }
 
   /** Draws each rerun as a run of its own, until the token is cancelled. */
-  async watch(request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> {
+  async watch(request: vscode.TestRunRequest, token: vscode.CancellationToken, browsers?: string[]): Promise<void> {
     const stop = new vscode.CancellationTokenSource();
     token.onCancellationRequested(() => stop.cancel());
     let rerun: { run: vscode.TestRun; view: RunView } | undefined;
@@ -65,7 +65,7 @@ export class Runner {
       this.ended.fire();
     };
     try {
-      await this.server.watch(this.selection(request), { show }, stop.token);
+      await this.server.watch({ ...this.selection(request), browsers }, { show }, stop.token);
     } catch (error) {
       if (!stop.token.isCancellationRequested) {
         rerun?.view.fail(messageOf(error));
@@ -76,7 +76,7 @@ export class Runner {
       rerun?.run.end();
     }
     // Only a rerun was cancelled, which the server can do only by ending the watch.
-    if (stop.token.isCancellationRequested && !token.isCancellationRequested) await this.watch(request, token);
+    if (stop.token.isCancellationRequested && !token.isCancellationRequested) await this.watch(request, token, browsers);
   }
 
   /** Draws the last results, those of the command line too. They are outdated, since any file may have changed since. */

@@ -65,8 +65,14 @@ export class Server {
   }
 
   /** Has the tests rerun after each save that can affect them, until the token is cancelled. */
-  watch(params: protocol.Selection, listener: RunListener, token: vscode.CancellationToken): Promise<null> {
+  watch(params: protocol.Selection & Pick<protocol.RunOptions, "browsers">, listener: RunListener, token: vscode.CancellationToken): Promise<null> {
     return this.follow(listener, (client, run) => client.sendRequest(protocol.watchRequest, { run, ...params }, token));
+  }
+
+  /** The names of those that are installed. */
+  async browsers(): Promise<string[]> {
+    const client = await this.ifRunning();
+    return (await client?.sendRequest(protocol.browsersRequest, {}))?.browsers ?? [];
   }
 
   async history(): Promise<protocol.RunEvent[]> {

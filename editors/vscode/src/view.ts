@@ -8,6 +8,7 @@ import type { Tree } from "./tree";
 export class RunView {
   /** Ids of the tests that are queued or running. */
   private readonly open = new Set<string>();
+  private readonly flaky = new Set<string>();
   /** How many times the tests have run to their end. */
   rounds = 0;
 
@@ -59,18 +60,20 @@ export class RunView {
     this.run.started(item);
   }
 
-  private finish({ id, outcome, ms, failures = [], screenshot, attempt, retried, flaky }: Result): void {
+  private finish({ id, browser, outcome, ms, failures = [], screenshot, attempt, retried, flaky }: Result): void {
     const item = this.tree.item(id);
     if (!retried) this.open.delete(id);
     if (!item) return;
-    const name = this.tree.node(item)?.name ?? "";
-    // Within a run, VS Code lets no pass replace a failure.
+    const where = browser ? `[${browser}] ` : "";
+    const name = where + (this.tree.node(item)?.name ?? "");
+    // Within a run, VS Code lets no pass replace a failure. So a test that fails in any browser stays failed.
     if (retried) return this.print(`Retrying ${name}, which ended with: ${failures[0]?.message ?? outcome}\n`, item);
     if (flaky) this.print(`Flaky: ${name} passed only on attempt ${String(attempt)}.\n`, item);
-    this.tree.markFlaky(item, Boolean(flaky));
+    if (flaky) this.flaky.add(id);
+    this.tree.markFlaky(item, this.flaky.has(id));
 
     const messages = failures.map((failure) => {
-      const message = toMessage(failure);
+      const message = toMessage({ ...failure, message: where + failure.message });
       attach(message, { change: failure.change, screenshot });
       return message;
     });

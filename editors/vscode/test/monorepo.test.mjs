@@ -26,6 +26,24 @@ scenario("a monorepo", ["editors/vscode/test/testdata/monorepo"], options, (step
     await editor.seeGlyph("it(`writes", "passed");
   });
 
+  step("has a profile for each browser, and fails a test that fails in any", async (editor) => {
+    const runIn = async (browser) => {
+      await editor.row("shows cents").click({ button: "right" });
+      await editor.menu("Execute Using Profile...");
+      await (await editor.see(".quick-input-list .label-name", `Run in ${browser}`)).click();
+    };
+    const title = 'it("shows cents", () => {';
+    const refusal = ' if (!navigator.userAgent.includes("Firefox")) throw new Error("not here");';
+    await editor.replace("monorepo/web/src/tag.test.ts", title, title + refusal);
+    await runIn("All Browsers");
+    await editor.seeMessage(title, "[chromium] Error: not here");
+    await editor.seeGone(".test-explorer .codicon-loading");
+    await editor.seeState("shows cents", "failed");
+    await runIn("Firefox");
+    await editor.seeState("shows cents", "passed");
+    await editor.replace("monorepo/web/src/tag.test.ts", refusal, "");
+  });
+
   step("shows a failure on its TypeScript line, with a diff", async (editor) => {
     await editor.replace("monorepo/web/src/tag.ts", "toFixed(2)", "toFixed(1)");
     await editor.click("shows cents", "Run Test");
