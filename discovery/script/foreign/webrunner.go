@@ -58,12 +58,11 @@ func (w *webSettings) suites(r *reading) []Suite {
 	main := w.Main
 	main.Name = ""
 	if main.Files == nil && len(w.Groups) == 0 {
-		patterns := scriptedFiles(r)
-		if patterns == nil {
-			patterns = []string{usualTests}
+		if main.Files = scriptedFiles(r); main.Files == nil {
+			main.Files = []string{usualTests}
 		}
-		r.notice("it names no `files`, so the tests are %s", strings.Join(patterns, " "))
-		main.Files = append(patterns, "!**/node_modules/**")
+		r.notice("it names no `files`, so the tests are %s", strings.Join(main.Files, " "))
+		main.Files = append(main.Files, "!**/node_modules/**")
 	}
 	var suites []Suite
 	for _, group := range append([]webGroup{main}, w.Groups...) {

@@ -29,7 +29,7 @@ func scriptedFiles(r *reading) []string {
 	var patterns []string
 	for _, name := range slices.Sorted(maps.Keys(manifest.Scripts)) {
 		for _, call := range runnerCall.FindAllStringSubmatch(manifest.Scripts[name], -1) {
-			for _, argument := range strings.Fields(call[1]) {
+			for argument := range strings.FieldsSeq(call[1]) {
 				switch match := plainArgument.FindStringSubmatch(argument); {
 				case match == nil:
 					return nil
