@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -89,7 +90,8 @@ func (f *firefox) awaitAddress(ctx context.Context) (string, error) {
 			Port int    `json:"ws_port"`
 		}
 		if written, err := os.ReadFile(filepath.Join(f.profile, "WebDriverBiDiServer.json")); err == nil && json.Unmarshal(written, &server) == nil {
-			return net.JoinHostPort(server.Host, strconv.Itoa(server.Port)), nil
+			// By that name it listens on IPv4 alone, and the same port of ::1 may be anyone's.
+			return net.JoinHostPort(strings.Replace(server.Host, "localhost", "127.0.0.1", 1), strconv.Itoa(server.Port)), nil
 		}
 		select {
 		case <-tick.C:

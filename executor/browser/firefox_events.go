@@ -13,11 +13,12 @@ type bidiEvent struct {
 	Navigation, URL                              string
 	Realm, Type, Sandbox, Channel                string
 
-	Source   struct{ Context, Realm string }
-	Data     struct{ Value string }
-	Element  struct{ SharedID string }
-	Request  struct{ Request, Destination, InitiatorType string }
-	Response struct {
+	Source        struct{ Context, Realm string }
+	Data          struct{ Value string }
+	Element       struct{ SharedID string }
+	Request       struct{ Request, URL, Destination string }
+	RedirectCount int
+	Response      struct {
 		Status   int
 		MimeType string
 	}
@@ -98,6 +99,9 @@ func (t *firefoxTab) followRequest(event string, e *bidiEvent) {
 	id := e.Request.Request
 	switch {
 	case event == "beforeRequestSent":
+		if e.RedirectCount > 0 && e.Navigation != "" && t.loading[e.Context].id == e.Navigation {
+			t.loading[e.Context] = navigation{e.Navigation, e.Request.URL}
+		}
 		if e.Request.Destination != "audio" && e.Request.Destination != "video" {
 			t.tree.requests[id] = request{by: t.tree.document(e.Context), since: time.Now()}
 		}

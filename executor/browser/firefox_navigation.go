@@ -4,17 +4,28 @@ import "strings"
 
 const departuresChannel = "departures"
 
+// navigation is one that has not arrived.
+type navigation struct{ id, url string }
+
+func (n navigation) isFor(url string) bool {
+	own, _, _ := strings.Cut(n.url, "#")
+	other, _, _ := strings.Cut(url, "#")
+	return own == other
+}
+
 // watchDepartures posts a document's request for another at once, and so in order with its other posts. BiDi's own
 // event comes some tests later. It posts an empty text if the page has cancelled or taken over the navigation.
 // It also tells of a step back from a fragment, which BiDi does not.
 const watchDepartures = `(post) => {
-	let last, entries = 0;
+	let last, saved, entries = 0;
 	window.addEventListener("popstate", () => post("popstate " + location.href));
 	window.navigation?.addEventListener("currententrychange", () => entries++);
 	window.navigation?.addEventListener("navigate", (event) => {
 		last = event;
 		const { url, sameDocument } = event.destination, before = entries;
-		if (sameDocument || event.downloadRequest !== null || !/^(https?|blob|about):/.test(url)) return;
+		// A link with the download attribute may bring a second event, which does not say so.
+		if (event.downloadRequest !== null || event.sourceElement?.hasAttribute("download")) saved = url;
+		if (sameDocument || url === saved || !/^(https?|blob|about):/.test(url)) return;
 		post(event.navigationType + " " + url);
 		setTimeout(() => {
 			const kept = last === event ? event.signal.aborted || entries > before || navigation.transition : last.destination.sameDocument;
@@ -33,11 +44,11 @@ func (t *firefoxTab) followDeparture(context, post string) {
 	}
 	t.tree.departureOf(context).requested = requested
 	if requested && context == t.tree.top {
-		t.request.url, t.request.navigation = url, ""
+		t.request = navigation{url: url}
 	}
 	if requested {
 		t.signalNavigation(context, signal{kind: leaving, text: url, reload: kind == "reload"})
-	} else if t.loading[context] == "" {
+	} else if t.loading[context] == (navigation{}) {
 		t.signalNavigation(context, signal{kind: fetching}) // without which the inbox takes the request for one yet to start
 		t.signalNavigation(context, signal{kind: stayed})
 	}
@@ -47,10 +58,10 @@ func (t *firefoxTab) followNavigation(event string, e *bidiEvent) {
 	was := t.tree.places[e.Context]
 	switch event {
 	case "navigationStarted":
-		t.loading[e.Context] = e.Navigation
+		t.loading[e.Context] = navigation{e.Navigation, e.URL}
 		*t.tree.departureOf(e.Context) = departure{started: true}
 		if e.Context == t.tree.top && e.URL == t.request.url {
-			t.request.navigation = e.Navigation
+			t.request.id = e.Navigation
 			t.signalNavigation(e.Context, signal{kind: fetching})
 		}
 	case "navigationCommitted":
@@ -66,7 +77,12 @@ func (t *firefoxTab) followNavigation(event string, e *bidiEvent) {
 		t.tree.arrive(e.Context, place{parent: was.parent, url: e.URL})
 	case "downloadWillBegin":
 		t.downloads++
-		t.stay(e)
+		// The event names whichever navigation is under way, even if the download has nothing to do with it.
+		if t.loading[e.Context].isFor(e.URL) {
+			t.stay(e)
+		} else if t.request.id == "" && t.request.isFor(e.URL) {
+			t.followDeparture(e.Context, "")
+		}
 	case "navigationFailed":
 		t.stay(e)
 	}
@@ -79,11 +95,11 @@ func (t *firefoxTab) isCrash(event string, e *bidiEvent) bool {
 
 // stay ends a navigation that has brought no document.
 func (t *firefoxTab) stay(e *bidiEvent) {
-	if e.Navigation != "" && t.loading[e.Context] == e.Navigation {
+	if e.Navigation != "" && t.loading[e.Context].id == e.Navigation {
 		delete(t.loading, e.Context)
 		*t.tree.departureOf(e.Context) = departure{}
 	}
-	if e.Navigation != "" && t.request.navigation == e.Navigation {
+	if e.Navigation != "" && t.request.id == e.Navigation {
 		t.signalNavigation(e.Context, signal{kind: stayed})
 	}
 }

@@ -29,18 +29,18 @@ type firefoxTab struct {
 	// arrived is set once the test page has, so that any further navigation is its own doing.
 	arrived bool
 	// request is the page's last for another document, and the navigation that this has become.
-	request struct{ url, navigation string }
+	request navigation
 	// shown is the navigation that brought the top document.
 	shown string
 	// loading has the navigation that each frame has begun and not committed.
-	loading   map[string]string
+	loading   map[string]navigation
 	downloads int
 	opened    []*firefoxTab
 	chooser   *bidiEvent
 }
 
 func (f *firefox) newTab(state *tabState) *firefoxTab {
-	t := &firefoxTab{tabState: state, browser: f, conn: f.conn, realms: map[string]bool{}, loading: map[string]string{}}
+	t := &firefoxTab{tabState: state, browser: f, conn: f.conn, realms: map[string]bool{}, loading: map[string]navigation{}}
 	f.tabs.Store(t, true)
 	return t
 }

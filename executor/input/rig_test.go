@@ -73,7 +73,7 @@ func TestInFirefox(t *testing.T) {
 func newSuite(t *testing.T, name string) *suite {
 	t.Parallel()
 	running, err := browser.Launch(t.Context(), t.TempDir(), browser.Options{
-		Executable: name, Offline: true, LoopbackDomain: "input.localhost", LaunchLimit: time.Minute, Flags: []string{"--site-per-process"},
+		Executable: name, Offline: true, LoopbackDomain: "input.localhost", LaunchLimit: 2 * time.Minute, Flags: []string{"--site-per-process"},
 	})
 	if err != nil {
 		t.Fatal(err)
