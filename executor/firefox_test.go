@@ -24,9 +24,7 @@ func newFirefoxRig(t *testing.T, files string) rig {
 	} else if err != nil {
 		t.Skip(err)
 	}
-	// Firefox is slow to start on a busy machine.
-	limits := executor.Limits{Launch: 2 * time.Minute, Open: time.Minute, Grace: short}
-	return newRigOn(t, path, executor.Options{Offline: true, Limits: limits}, files)
+	return newRigOn(t, path, executor.Options{Offline: true, Limits: executor.Limits{Grace: short}}, files)
 }
 
 // serveBeyondLoopback returns the URL of a server at one of this machine's other addresses.

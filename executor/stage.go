@@ -48,6 +48,10 @@ type launchError struct{ error }
 func (e launchError) Unwrap() error { return e.error }
 
 func newStage(tasks *task.Group, limits Limits, options browser.Options) *stage {
+	if browser.KindOf(options.Executable) == browser.Firefox {
+		const slower = 4 // it takes many times Chromium's work to start, and to open a tab
+		limits.Launch, limits.Open = slower*limits.Launch, slower*limits.Open
+	}
 	options.LoopbackDomain, options.LaunchLimit = host.Domain, limits.Launch
 	tasks.Start(func(context.Context) { scratch.Sweep() })
 	return &stage{tasks: tasks, limits: limits, options: options, browsers: map[seat]*future[*launched]{}, taken: map[seat]bool{}}
