@@ -11,10 +11,15 @@ import (
 	"footlight/executor/browser"
 )
 
-// TestExamples runs each folder of examples where it is, as its reader would.
+// TestExamples runs each folder of examples where it is, as its reader would, in Chromium and in Firefox.
 func TestExamples(t *testing.T) {
-	if _, err := browser.Find("", false); err != nil && os.Getenv("CI") != "true" {
+	chromium, err := browser.Find("", false)
+	if err != nil && os.Getenv("CI") != "true" {
 		t.Skip("no browser")
+	}
+	browsers := []string{"--browser", chromium}
+	if _, err := browser.Find("firefox", false); err == nil || os.Getenv("CI") == "true" {
+		browsers = append(browsers, "--browser", "firefox")
 	}
 	const examples = "../../examples"
 	entries, err := os.ReadDir(examples)
@@ -29,6 +34,7 @@ func TestExamples(t *testing.T) {
 		t.Run(example.Name(), func(t *testing.T) {
 			t.Parallel()
 			run := exec.CommandContext(t.Context(), "footlight", "run", "--offline", "--json")
+			run.Args = append(run.Args, browsers...)
 			run.Dir = filepath.Join(examples, example.Name())
 			if example.Name() == "rust" {
 				forgetCrate(t, run.Dir)

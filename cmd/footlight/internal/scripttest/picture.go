@@ -14,7 +14,8 @@ type painter struct {
 	out              io.Writer
 	messages, output bool
 	// places adds each node's file and line, for a stream that has no outcomes to show.
-	places bool
+	places  bool
+	browser string
 }
 
 func picture(ts *testscript.TestScript, args []string) {
@@ -22,6 +23,7 @@ func picture(ts *testscript.TestScript, args []string) {
 	flags := flag.NewFlagSet("picture", flag.ContinueOnError)
 	flags.BoolVar(&p.messages, "m", false, "show messages")
 	flags.BoolVar(&p.output, "o", false, "show output")
+	flags.StringVar(&p.browser, "b", "", "the browser whose results to show")
 	ts.Check(flags.Parse(args))
 	s, err := readStream(ts.ReadFile(flags.Arg(0)))
 	ts.Check(err)
@@ -41,15 +43,15 @@ func (p painter) children(parent *node, indent string) {
 }
 
 func (p painter) node(n *node, indent string) {
-	line := n.Name
+	line, result := n.Name, n.results[p.browser]
 	if quoted := strconv.Quote(line); strings.Contains(quoted, `\`) {
 		line = quoted
 	}
 	switch {
 	case n.removed:
 		line += ": removed"
-	case n.result != nil:
-		line += ": " + n.result.Outcome
+	case result != nil:
+		line += ": " + result.Outcome
 	case p.places && n.Line > 0:
 		line += fmt.Sprintf(" (%s:%d)", n.File, n.Line)
 	}
@@ -59,8 +61,8 @@ func (p painter) node(n *node, indent string) {
 			fmt.Fprintln(p.out, indent+strings.TrimRight("  | "+text, " \n"))
 		}
 	}
-	if n.result != nil {
-		for _, f := range n.result.Failures {
+	if result != nil {
+		for _, f := range result.Failures {
 			p.failure(f, indent+"  ")
 		}
 	}

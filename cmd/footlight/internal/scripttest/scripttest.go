@@ -1,12 +1,13 @@
 // Package scripttest runs txtar scenarios against the footlight command, as a subprocess with a real browser.
 //
-// Beside testscript's own, a script has the condition [browser] and these commands:
+// Beside testscript's own, a script has the conditions [browser] and [firefox], and these commands:
 //
 //	exits STATUS PROGRAM [ARG...]
 //		is exec, for a program that must end with exactly that status.
-//	picture [-m] [-o] FILE
+//	picture [-m] [-o] [-b BROWSER] FILE
 //		checks the rules of a --json stream, and prints its tree with outcomes and the place of each failure.
 //		-m adds messages (the first line) with expected and actual values, and -o adds output. FILE may be stdout.
+//		-b picks the results of one of several browsers.
 //	stop-at TEXT HOW STATUS PROGRAM [ARG...]
 //		is exits, but stops the program once a line of its stdout contains TEXT. HOW is INT, TERM or close (its stdout).
 //	watch [ARG...]
@@ -49,6 +50,7 @@ import (
 // Run runs each script of a folder as a subtest.
 func Run(t *testing.T, dir string) {
 	browserPath, noBrowser := browser.Find("", false)
+	_, noFirefox := browser.Find("firefox", false)
 	shared := goSettings(t)
 	nodeModules := filepath.Join(filepath.Dir(shared["GOMOD"]), "node_modules")
 	shared["TESTDATA"] = filepath.Join(filepath.Dir(shared["GOMOD"]), "cmd", "footlight", "testdata")
@@ -91,13 +93,14 @@ func Run(t *testing.T, dir string) {
 			return nil
 		},
 		Condition: func(name string) (bool, error) {
+			missing, known := map[string]error{"browser": noBrowser, "firefox": noFirefox}[name]
 			switch {
-			case name != "browser":
+			case !known:
 				return false, fmt.Errorf("unknown condition %q", name)
-			case noBrowser != nil && os.Getenv("CI") == "true":
-				return false, noBrowser
+			case missing != nil && os.Getenv("CI") == "true":
+				return false, missing
 			}
-			return noBrowser == nil, nil
+			return missing == nil, nil
 		},
 	}
 	scripts, _ := filepath.Glob(filepath.Join(dir, "*.txtar"))

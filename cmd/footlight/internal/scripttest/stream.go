@@ -11,11 +11,11 @@ import (
 
 // event is declared apart from the product's types, so that a change to the format is noticed.
 type event struct {
-	Event, ID, Parent, Kind, Name, File, Text, Outcome string
-	Line                                               int
-	Retried, Flaky                                     bool
-	Failures                                           []failure
-	Counts                                             map[string]int
+	Event, ID, Parent, Kind, Name, File, Text, Outcome, Browser string
+	Line                                                        int
+	Retried, Flaky                                              bool
+	Failures                                                    []failure
+	Counts                                                      map[string]int
 }
 
 type failure struct {
@@ -28,15 +28,17 @@ type node struct {
 	event
 	children []*node
 	output   strings.Builder
-	result   *event
-	removed  bool
+	// results has the last one of each browser, which has no name in a run in one.
+	results map[string]*event
+	removed bool
 }
 
 // stream is what a client knows after reading events.
 type stream struct {
 	// nodes has the root under the empty id.
-	nodes   map[string]*node
-	notices []string
+	nodes    map[string]*node
+	notices  []string
+	browsers []string
 	// isRun is set by any event that `list` does not print.
 	isRun bool
 	end   *event
@@ -81,14 +83,18 @@ func (s *stream) add(e event) error {
 		return errors.New("an event before its node, or after its removal")
 	case e.Event == "output":
 		n.output.WriteString(e.Text)
-	case n.result != nil:
+	case n.results[e.Browser] != nil:
 		return fmt.Errorf("%s already has a result", n.Name)
 	case e.Event == "result":
 		if !slices.Contains([]string{"passed", "failed", "errored", "aborted", "skipped", "notImplemented"}, e.Outcome) {
 			return errors.New("an unknown outcome")
 		}
 		if !e.Retried {
-			n.result = &e
+			n.results[e.Browser] = &e
+		}
+		if !slices.Contains(s.browsers, e.Browser) {
+			s.browsers = append(s.browsers, e.Browser)
+			slices.Sort(s.browsers)
 		}
 	case e.Event == "removed":
 		n.remove()
@@ -106,7 +112,7 @@ func (s *stream) announce(e event) error {
 	n := s.nodes[e.ID]
 	switch {
 	case n == nil:
-		n = &node{}
+		n = &node{results: map[string]*event{}}
 		s.nodes[e.ID] = n
 	case n.Parent == e.Parent:
 		n.event, n.removed = e, false
@@ -134,13 +140,15 @@ func (s *stream) checkEnd() error {
 	counts := map[string]int{}
 	for _, n := range s.nodes {
 		switch {
-		case n.removed && n.result != nil:
+		case n.removed && len(n.results) > 0:
 			return fmt.Errorf("%s has a result and was removed", n.Name)
 		case n.Kind != "test" || n.removed:
-		case n.result == nil:
-			return fmt.Errorf("%s has no result", n.Name)
+		case len(n.results) < max(len(s.browsers), 1):
+			return fmt.Errorf("%s lacks a result", n.Name)
 		default:
-			counts[n.result.Outcome]++
+			for _, result := range n.results {
+				counts[result.Outcome]++
+			}
 		}
 	}
 	if s.end.Counts == nil || !maps.Equal(counts, s.end.Counts) {

@@ -80,10 +80,10 @@ func ran(ts *testscript.TestScript, want []string) {
 	ts.Check(err)
 	var got []string
 	for _, n := range s.nodes {
-		if n.result != nil && n.result.Flaky {
+		if result := n.results[""]; result != nil && result.Flaky {
 			got = append(got, n.Name+":flaky")
-		} else if n.result != nil {
-			got = append(got, strings.TrimSuffix(n.Name+":"+n.result.Outcome, ":passed"))
+		} else if result != nil {
+			got = append(got, strings.TrimSuffix(n.Name+":"+result.Outcome, ":passed"))
 		}
 	}
 	if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
