@@ -127,7 +127,7 @@ func (e *Executor) checkBrowser(ctx context.Context) Check {
 	}
 	defer page.close()
 	found := fmt.Sprintf("%s (%s)", page.browser.Version, page.browser.Path)
-	return Check{Name: "browser", Found: found, Err: page.Open(ctx, Document{Path: "/", Head: "<!doctype html>"})}
+	return Check{Name: "browser", Found: found, Err: page.Open(ctx, Document{Path: "/", Head: "<!doctype html><title>Footlight</title>"})}
 }
 
 // work marks the executor as in use until done is called. After the idle limit with no use, it lets go of all it holds.

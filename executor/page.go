@@ -50,7 +50,7 @@ type Page struct {
 }
 
 // Document is the start of a page's HTML: all that can be loaded before it is known what is to run.
-// The browser parses it and waits for the rest, which Begin sends.
+// The browser parses it and waits for the rest, which Begin sends. Firefox waits for a first element, so it needs one.
 type Document struct {
 	Path, Head string
 	// Headers are added to its response.

@@ -67,7 +67,8 @@ async function areaOf(wait: Wait, { element, target, clip }: CaptureOptions): Pr
   if (!element && target === "page") return DOMRect.fromRect(clip ?? { width: innerWidth, height: innerHeight });
   for (let last: DOMRect | undefined; ; ) {
     const found = await wait.element(element ?? "body", {});
-    (found as Element & { scrollIntoViewIfNeeded(): void }).scrollIntoViewIfNeeded();
+    if ("scrollIntoViewIfNeeded" in found) (found.scrollIntoViewIfNeeded as () => void)();
+    else found.scrollIntoView({ behavior: "instant", block: "nearest", inline: "nearest" });
     const box = boxOf(found);
     if (last?.x === box.x && last.y === box.y && last.width === box.width && last.height === box.height) return box;
     if (last) await wait.pause("the element keeps moving");
