@@ -36,9 +36,17 @@ func (p *program) document() (head, rest string) {
 	rest = p.body + page.After
 	if at := loadsSomething.FindStringIndex(before); at != nil {
 		tag := max(0, strings.LastIndexByte(before[:at[0]+1], '<'))
-		return before[:tag], before[tag:] + p.harness() + rest
+		return withRoot(before[:tag]), before[tag:] + p.harness() + rest
 	}
 	return before + p.harness(), rest
+}
+
+// noElement finds the start of a page that has only a doctype and comments, of which the last may be cut off.
+var noElement = regexp.MustCompile(`(?is)^((?:[\s\x{FEFF}]|<!doctype[^>]*>|<!--(?:[^-]|-[^-])*-->)*)(<!--(?:[^-]|-[^-])*)?$`)
+
+// withRoot writes out the html element where nothing implies it yet. Firefox shows no document before that.
+func withRoot(head string) string {
+	return noElement.ReplaceAllString(head, "$1<html>$2")
 }
 
 // harness loads the framework and its bridge, and sets them up.
