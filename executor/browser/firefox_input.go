@@ -27,7 +27,8 @@ func (t *firefoxTab) performTogether(ctx context.Context, sequences ...object) e
 			return err
 		}
 		err := t.command(ctx, "input.performActions", object{"actions": sequences}, nil)
-		if lostItsDocument(err) { // as the input may well have been meant to
+		// The input may well have led away. A document that is being unloaded refuses events with this code.
+		if lostItsDocument(err) || refusedAs(err, "unknown error") && strings.Contains(err.Error(), "NS_ERROR_FAILURE") {
 			return nil
 		}
 		return err
