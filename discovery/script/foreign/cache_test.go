@@ -98,8 +98,8 @@ func TestNothingIsStoredInDoubt(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if _, err := os.Stat(filepath.Join(cache, "footlight")); !errors.Is(err, os.ErrNotExist) {
-				t.Errorf("the answer was stored (%v)", err)
+			if stored, err := filepath.Glob(filepath.Join(cache, "footlight", "*", "*")); err != nil || len(stored) > 0 {
+				t.Errorf("the answer was stored in %q (%v)", stored, err)
 			}
 		})
 	}

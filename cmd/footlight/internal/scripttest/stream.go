@@ -144,7 +144,7 @@ func (s *stream) checkEnd() error {
 			return fmt.Errorf("%s has a result and was removed", n.Name)
 		case n.Kind != "test" || n.removed:
 		case len(n.results) < max(len(s.browsers), 1):
-			return fmt.Errorf("%s lacks a result", n.Name)
+			return fmt.Errorf("%s has no result", n.Name)
 		default:
 			for _, result := range n.results {
 				counts[result.Outcome]++
