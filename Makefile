@@ -47,13 +47,13 @@ types:
 	"$(WITH)" --suite "type check" npm-packages -- sh -c 'tsc -p . && tsc -p editors/vscode && tsc -p npm && tsc -p discovery/script/foreign/evaluator && tsc -p executor/script/vite/server'
 
 test-go:
-	"$(WITH)" --suite "Go tests" chromium firefox xvfb xdotool python npm-packages vitest wasm-bindgen googletest -- go test -timeout 30m ./...
+	"$(WITH)" --suite "Go tests" chromium firefox xvfb xdotool python npm-packages vitest wasm-bindgen crates googletest -- go test -timeout 30m ./...
 
 test-packages:
 	"$(WITH)" --suite "package tests" chromium python npm-packages unzip -- node --test --test-reporter=spec scripts/dist.test.mjs
 
 test-vscode:
-	"$(WITH)" --suite "VS Code tests" chromium firefox xvfb xdotool python npm-packages code-server wasm-bindgen googletest -- \
+	"$(WITH)" --suite "VS Code tests" chromium firefox xvfb xdotool python npm-packages code-server wasm-bindgen crates googletest -- \
 		sh -c '$(PACK_VSIX) && node --test --test-concurrency=1 --test-reporter=spec editors/vscode/test/*.test.mjs'
 
 test-neovim test-helix: test-%: build

@@ -32,11 +32,12 @@ scenario("a monorepo", ["editors/vscode/test/testdata/monorepo"], options, (step
       await editor.menu("Execute Using Profile...");
       await (await editor.see(".quick-input-list .label-name", `Run in ${browser}`)).click();
     };
-    const title = 'it("shows cents", () => {';
+    // Not the title's line: VS Code moves the glyph off a line that is rewritten on disk.
+    const statement = "priceTag(450);";
     const refusal = ' if (!navigator.userAgent.includes("Firefox")) throw new Error("not here");';
-    await editor.replace("monorepo/web/src/tag.test.ts", title, title + refusal);
+    await editor.replace("monorepo/web/src/tag.test.ts", statement, statement + refusal);
     await runIn("All Browsers");
-    await editor.seeMessage(title, "[chromium] Error: not here");
+    await editor.seeMessage(statement, "[chromium] Error: not here");
     await editor.seeGone(".test-explorer .codicon-loading");
     await editor.seeState("shows cents", "failed");
     await runIn("Firefox");
