@@ -4,7 +4,7 @@ import globals from "globals";
 import ts from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["**/testdata/", "**/dist/", "bin/"]),
+  globalIgnores(["**/testdata/", "**/dist/", "bin/", "examples/cpp/build/", "examples/rust/target/"]),
   js.configs.recommended,
   ts.configs.recommended,
   {
